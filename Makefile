@@ -38,7 +38,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
 c_sources = $(shell git ls-files '*.c' '*.cc' '*.h' '*.cu' '*.cuh')
 
 .PHONY: build train bench verify verify-stand-in test lint toolchain pytorch kernels check-generated clean
-.PHONY: kernel-report gpu-costs gpu-check pack-gpu-check
+.PHONY: check-api kernel-report gpu-costs gpu-check pack-gpu-check
 .PHONY: library dist pack-dist bench-python test-python test-slurm FORCE
 .DELETE_ON_ERROR:
 
@@ -110,11 +110,11 @@ lint: $(TOOLS)/lint/ready $(TOOLS)/pytorch/ready
 	$(linters)/golangci-lint run --build-tags '$(tags)' ./...
 	cd internal/simd/gen && $(linters)/golangci-lint run ./...
 	$(linters)/clang-format --dry-run --Werror $(c_sources)
-	$(linters)/shellcheck .ci/* kernels/build.sh internal/gpucheck/*.sh release/*.sh slurm/*.sbatch slurm/test/*.sh
+	$(linters)/shellcheck .ci/* compat/*.sh kernels/build.sh internal/gpucheck/*.sh release/*.sh slurm/*.sbatch slurm/test/*.sh
 	$(linters)/ruff check .
 	$(linters)/ruff format --check .
 	$(linters)/mypy --strict --python-executable $(TOOLS)/pytorch/bin/python bench/pytorch_dqn.py \
-		python/match3 python/examples python/*.py
+		python/match3 python/examples python/*.py compat/*.py
 
 kernels: toolchain
 	kernels/build.sh '$(nvcc)' kernels
@@ -126,6 +126,10 @@ check-generated: toolchain
 	@diff -qI '^// Code generated' build/kernels/kernels_amd64.s internal/simd/kernels_amd64.s && \
 		diff -qI '^// Code generated' build/kernels/stubs internal/simd/kernels_amd64.go || \
 		{ echo "the assembly in internal/simd is stale; run \`go generate ./internal/simd\`" >&2; exit 1; }
+
+# Fails when the exported Go API breaks that of a release.
+check-api:
+	compat/check-api.sh -tags '$(tags)'
 
 # Fails if a Classic or network kernel spills, or the tensor cores go unused.
 SM ?= 90

@@ -22,6 +22,8 @@ from pathlib import Path
 
 from json_keys import printed_keys
 
+COMPAT = Path(__file__).resolve().parent
+
 # Portable code rounds alike on every processor of one architecture.
 PORTABLE = "--device cpu --threads 1 --simd portable"
 NEURAL = "--steps 480 --boards 4 --report-every 40 --precision float32"
@@ -96,10 +98,10 @@ class Recorder:
         self.source = source
         self.scratch = scratch
         version = self.match3("--version").split()[1]
-        self.out = Path(__file__).resolve().parent / "testdata" / f"v{version}"
+        self.out = COMPAT / "testdata" / f"v{version}"
 
     def match3(self, command: str, status: int = 0) -> str:
-        arguments = [self.program, *command.split()]
+        arguments = [str(self.program), *command.split()]
         done = subprocess.run(arguments, cwd=self.scratch, capture_output=True, text=True)
         if done.returncode != status:
             sys.exit(f"match3 {command} exited with {done.returncode}: {done.stderr}")
@@ -142,7 +144,7 @@ class Recorder:
 
     def interrupt(self, train: str, name: str) -> None:
         # A checkpoint at every step slows the run enough to stop it partway.
-        arguments = [self.program, *train.split(), "--checkpoint-every=1ns", "--out", name]
+        arguments = [str(self.program), *train.split(), "--checkpoint-every=1ns", "--out", name]
         metrics = self.scratch / name / "metrics.csv"
         with subprocess.Popen(arguments, cwd=self.scratch) as process:
             while process.poll() is None:
@@ -194,6 +196,11 @@ class Recorder:
         output = subprocess.check_output(command, cwd=self.out, env=environment, text=True)
         self.write("client.py.out", output)
 
+    def go_api(self) -> None:
+        tool = self.scratch / "apistubs"
+        subprocess.run(["go", "build", "-o", tool, "./apistubs"], cwd=COMPAT, check=True)
+        subprocess.run([tool, self.out / "api"], cwd=self.source, check=True)
+
 
 def example(name: str, placeholder: str) -> str:
     if placeholder == "[=true|false]":
@@ -218,6 +225,7 @@ def main() -> None:
         recorder.runs()
         recorder.shards()
         recorder.json_keys()
+        recorder.go_api()
         recorder.flags()
 
 
