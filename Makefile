@@ -15,7 +15,7 @@ ifneq ($(CUDA_INCLUDE),)
 tags := match3_cuda,netgo,osusergo
 # A make within a make must not add them again: other flags would miss Go's build cache.
 ifeq ($(findstring compat13,$(CGO_CFLAGS)),)
-export CGO_CFLAGS := $(shell go env CGO_CFLAGS) '-I$(CURDIR)/internal/cuda/compat13' '-I$(CUDA_INCLUDE)'
+export CGO_CFLAGS := $(shell go env CGO_CFLAGS) '-I$(CURDIR)/internal/device/gpu/cuda/compat13' '-I$(CUDA_INCLUDE)'
 endif
 flavor := with CUDA support (headers in $(CUDA_INCLUDE))
 else
@@ -56,14 +56,14 @@ dist: $(if $(CUDA_INCLUDE),,toolchain) $(if $(PYTHON),,pytorch) $(TOOLS)/glibc/r
 
 # In a make of its own, which sees what the first has fetched.
 pack-dist: build/NOTICES
-	release/portable.sh '$(tags)' '$(abspath $(TOOLS))/glibc' build/release/match3 ./cmd/match3
-	release/portable.sh '$(tags)' '$(abspath $(TOOLS))/glibc' build/release/libmatch3.so ./cmd/libmatch3 c-shared '$(library_flags)'
-	release/archive.sh build/release dist
+	tools/release/portable.sh '$(tags)' '$(abspath $(TOOLS))/glibc' build/release/match3 ./cmd/match3
+	tools/release/portable.sh '$(tags)' '$(abspath $(TOOLS))/glibc' build/release/libmatch3.so ./cmd/libmatch3 c-shared '$(library_flags)'
+	tools/release/archive.sh build/release dist
 	cd python && MATCH3_PORTABLE_LIBRARY=../build/release/libmatch3.so '$(MATCH3_PYTHON)' -m hatchling build --target wheel --directory ../dist
 
 build/NOTICES: FORCE
 	@mkdir -p build
-	release/notices.sh -tags '$(tags)' ./cmd/match3 ./cmd/libmatch3 > $@
+	tools/release/notices.sh -tags '$(tags)' ./cmd/match3 ./cmd/libmatch3 > $@
 
 # ARGS adds flags, as in: make train ARGS='--steps 500k'
 train verify: build
@@ -76,7 +76,7 @@ bench-python: build library
 	PYTHONPATH=python '$(or $(MATCH3_PYTHON),python3)' python/benchmark.py bin/match3 $(ARGS)
 
 verify-stand-in: build
-	go run -tags '$(tags)' ./internal/standin/run -- bin/match3 verify --device cuda $(ARGS)
+	go run -tags '$(tags)' ./tools/standin -- bin/match3 verify --device cuda $(ARGS)
 
 # The summary lists each skipped test with its reason. Vetting is part of `make lint`.
 test: $(wildcard $(TOOLS)/pytorch/ready)
@@ -94,7 +94,7 @@ ifeq ($(python_tests),)
 else
 	$(pytest) --junit-xml build/python-cpu.xml python
 ifeq ($(if $(tags),$(shell go env GOARCH)),amd64)
-	go run -tags '$(tags)' ./internal/standin/run -- $(pytest) --junit-xml build/python-cuda.xml python/tests/on_card.py
+	go run -tags '$(tags)' ./tools/standin -- $(pytest) --junit-xml build/python-cuda.xml python/tests/on_card.py
 else
 	@echo 'SKIPPED: the Python tests of device="cuda"; they need `make toolchain`, on x86-64'
 endif
@@ -108,9 +108,9 @@ lint: $(TOOLS)/lint/ready $(TOOLS)/pytorch/ready
 	go vet -tags '$(tags)' ./...
 	CGO_ENABLED=0 go vet ./...
 	$(linters)/golangci-lint run --build-tags '$(tags)' ./...
-	cd internal/simd/gen && $(linters)/golangci-lint run ./...
+	cd tools/simdgen && $(linters)/golangci-lint run ./...
 	$(linters)/clang-format --dry-run --Werror $(c_sources)
-	$(linters)/shellcheck .ci/* compat/*.sh kernels/build.sh internal/gpucheck/*.sh release/*.sh slurm/*.sbatch slurm/test/*.sh
+	$(linters)/shellcheck .ci/* compat/*.sh kernels/build.sh tools/gpucheck/*.sh tools/release/*.sh slurm/*.sbatch slurm/test/*.sh
 	$(linters)/ruff check .
 	$(linters)/ruff format --check .
 	$(linters)/mypy --strict --python-executable $(TOOLS)/pytorch/bin/python bench/pytorch_dqn.py \
@@ -122,10 +122,10 @@ kernels: toolchain
 # Fails when the committed kernels or assembly are not what their sources give.
 check-generated: toolchain
 	kernels/build.sh '$(nvcc)' build/kernels --check
-	go -C internal/simd/gen run . -out '$(CURDIR)/build/kernels/kernels_amd64.s' -stubs '$(CURDIR)/build/kernels/stubs' -pkg simd
-	@diff -qI '^// Code generated' build/kernels/kernels_amd64.s internal/simd/kernels_amd64.s && \
-		diff -qI '^// Code generated' build/kernels/stubs internal/simd/kernels_amd64.go || \
-		{ echo "the assembly in internal/simd is stale; run \`go generate ./internal/simd\`" >&2; exit 1; }
+	go -C tools/simdgen run . -out '$(CURDIR)/build/kernels/kernels_amd64.s' -stubs '$(CURDIR)/build/kernels/stubs' -pkg simd
+	@diff -qI '^// Code generated' build/kernels/kernels_amd64.s internal/device/cpu/simd/kernels_amd64.s && \
+		diff -qI '^// Code generated' build/kernels/stubs internal/device/cpu/simd/kernels_amd64.go || \
+		{ echo "the assembly in internal/device/cpu/simd is stale; run \`go generate ./internal/device/cpu/simd\`" >&2; exit 1; }
 
 # Fails when the exported Go API breaks that of a release.
 check-api:
@@ -134,12 +134,12 @@ check-api:
 # Fails if a Classic or network kernel spills, or the tensor cores go unused.
 SM ?= 90
 kernel-report: toolchain
-	go run ./internal/kernelreport '$(dir $(nvcc))cuobjdump' 'sm_$(SM)' kernels/*.fatbin
+	go run ./tools/kernelreport '$(dir $(nvcc))cuobjdump' 'sm_$(SM)' kernels/*.fatbin
 
 # Counts launches, instructions and bytes on the stand-in, which gets an H100's multiprocessors.
 gpu-costs:
-	go build -tags '$(tags)' -o build/costs ./internal/standin/costs
-	MATCH3_STANDIN_MULTIPROCESSORS=132 go run -tags '$(tags)' ./internal/standin/run -- build/costs
+	go build -tags '$(tags)' -o build/costs ./tools/gpucosts
+	MATCH3_STANDIN_MULTIPROCESSORS=132 go run -tags '$(tags)' ./tools/standin -- build/costs
 
 # A folder to take to a machine with a card.
 gpu-check: toolchain $(TOOLS)/glibc/ready
@@ -147,7 +147,7 @@ gpu-check: toolchain $(TOOLS)/glibc/ready
 
 # In a make of its own, which sees the headers that the toolchain has just brought.
 pack-gpu-check:
-	internal/gpucheck/pack.sh '$(tags)' '$(abspath $(TOOLS))/glibc' build/gpu-check
+	tools/gpucheck/pack.sh '$(tags)' '$(abspath $(TOOLS))/glibc' build/gpu-check
 
 toolchain: $(TOOLS)/cuda/ready
 pytorch: $(TOOLS)/pytorch/ready

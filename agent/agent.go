@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/cpu"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/model"
-	"github.com/match3-sim/match3/internal/packed"
-	"github.com/match3-sim/match3/internal/sampler"
+	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/env/packed"
+	"github.com/match3-sim/match3/internal/nn/model"
+	"github.com/match3-sim/match3/internal/plan/sampler"
 )
 
 var policies = map[string]device.Policy{"random": device.Random, "greedy": device.Greedy, "lookahead": device.Lookahead}

@@ -12,13 +12,13 @@ import (
 
 	"github.com/match3-sim/match3/agent"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/autodiff"
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/model"
+	"github.com/match3-sim/match3/internal/check/autodiff"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/check/standin"
+	"github.com/match3-sim/match3/internal/env/packed"
+	"github.com/match3-sim/match3/internal/format/replayfile"
 	"github.com/match3-sim/match3/internal/nn"
-	"github.com/match3-sim/match3/internal/packed"
-	"github.com/match3-sim/match3/internal/replayfile"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/nn/model"
 )
 
 const shippedModel = "../models/dqn.safetensors"

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/backend"
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/backend"
 )
 
 // Options say which games to play, and where.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/replayfile"
+	"github.com/match3-sim/match3/internal/format/replayfile"
 )
 
 // playedGame is a game from a replay file, with how it ended.

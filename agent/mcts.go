@@ -9,8 +9,8 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/mcts"
-	"github.com/match3-sim/match3/internal/sampler"
+	"github.com/match3-sim/match3/internal/plan/mcts"
+	"github.com/match3-sim/match3/internal/plan/sampler"
 )
 
 // DefaultMCTSBudget is to the mcts agent what DefaultBudget is to search.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/match3-sim/match3/agent"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/check/standin"
 	"github.com/match3-sim/match3/levels"
 )
 

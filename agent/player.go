@@ -6,8 +6,8 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/env/packed"
 	"github.com/match3-sim/match3/internal/nn"
-	"github.com/match3-sim/match3/internal/packed"
 )
 
 // ending is how a game ended. It has the game's actions only if they were asked for.

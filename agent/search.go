@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/afterstate"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/model"
-	"github.com/match3-sim/match3/internal/tensorfile"
+	"github.com/match3-sim/match3/internal/format/tensorfile"
+	"github.com/match3-sim/match3/internal/learn/afterstate"
+	"github.com/match3-sim/match3/internal/nn/model"
 )
 
 // The budget of a search, in sampled moves for each move that it plays.

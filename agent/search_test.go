@@ -10,10 +10,10 @@ import (
 
 	"github.com/match3-sim/match3/agent"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/afterstate"
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/search"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/check/standin"
+	"github.com/match3-sim/match3/internal/learn/afterstate"
+	"github.com/match3-sim/match3/internal/plan/search"
 )
 
 const shippedValue = "../models/afterstate.safetensors"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/tally"
+	"github.com/match3-sim/match3/internal/stats/tally"
 )
 
 // Totals are the exact sums behind Results. As JSON they can go from one machine to another.

@@ -14,12 +14,12 @@ import (
 	"time"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/backend"
-	"github.com/match3-sim/match3/internal/cpu"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/gpu"
-	"github.com/match3-sim/match3/internal/learning"
-	"github.com/match3-sim/match3/internal/simd"
+	"github.com/match3-sim/match3/internal/device/backend"
+	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/device/cpu/simd"
+	"github.com/match3-sim/match3/internal/device/gpu"
+	"github.com/match3-sim/match3/internal/learn"
 )
 
 // Options say what to measure.
@@ -65,8 +65,8 @@ func (o Options) wants(name string) bool {
 
 func (o Options) level() *game.Level { return cmp.Or(o.Level, game.Classic()) }
 
-func (o Options) fastPreset() learning.Settings {
-	settings, _ := learning.Preset(learning.DQN, "fast") // The name is ours.
+func (o Options) fastPreset() learn.Settings {
+	settings, _ := learn.Preset(learn.DQN, "fast") // The name is ours.
 	settings.Seed = o.Seed
 	return settings.OnLevel(o.level())
 }
@@ -115,7 +115,7 @@ type runner struct {
 	Options
 	ctx      context.Context
 	report   func(Result)
-	settings learning.Settings
+	settings learn.Settings
 	devices  []hardware
 	// noGPU, if not empty, says why a GPU that was wanted is not among the devices.
 	noGPU string

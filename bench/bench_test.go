@@ -17,12 +17,12 @@ import (
 	"github.com/match3-sim/match3/batch"
 	"github.com/match3-sim/match3/cpuenv"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/autodiff"
-	"github.com/match3-sim/match3/internal/cpu"
+	"github.com/match3-sim/match3/internal/check/autodiff"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/check/standin"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/model"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/nn/model"
 )
 
 func TestMain(m *testing.M) { standin.Main(m) }

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/match3-sim/match3/internal/plots"
+	"github.com/match3-sim/match3/internal/format/plots"
 )
 
 // speedChart has a dot for each row, with its ratios beside it.

@@ -2,8 +2,8 @@ package bench
 
 import (
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/cpu"
-	"github.com/match3-sim/match3/internal/packed"
+	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/env/packed"
 )
 
 func (h hardware) envName() string {

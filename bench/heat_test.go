@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/match3-sim/match3/internal/devicetest"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 func TestTrialsTakeTurnsAndAStallDoesNotCount(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/match3-sim/match3/internal/atomicfile"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/match3-sim/match3/internal/packed"
+	"github.com/match3-sim/match3/internal/env/packed"
 )
 
 //go:embed pytorch_dqn.py

@@ -12,8 +12,8 @@ import (
 
 	"github.com/match3-sim/match3/agent"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/dqn"
-	"github.com/match3-sim/match3/internal/model"
+	"github.com/match3-sim/match3/internal/learn/dqn"
+	"github.com/match3-sim/match3/internal/nn/model"
 )
 
 // paperScore is the percentage above random play that Afrougheh and Roayaei Ardakany report on Classic.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/match3-sim/match3/batch"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/learning"
+	"github.com/match3-sim/match3/internal/learn"
 )
 
 // Sweep lists the batch sizes to measure.
@@ -31,7 +31,7 @@ func sortedOr(sizes []int, defaults ...int) []int {
 	return slices.Compact(slices.Sorted(slices.Values(sizes)))
 }
 
-func (s *Sweep) check(preset learning.Settings) error {
+func (s *Sweep) check(preset learn.Settings) error {
 	if s == nil {
 		return nil
 	}
@@ -49,7 +49,7 @@ func (s *Sweep) check(preset learning.Settings) error {
 }
 
 // resized keeps the preset's one sampled transition for each move, so that a move costs the same products.
-func resized(s learning.Settings, size int) learning.Settings {
+func resized(s learn.Settings, size int) learn.Settings {
 	s.Boards, s.Batch, s.Warmup = size, size, size
 	return s
 }

@@ -1,10 +1,10 @@
 package bench
 
 import (
-	"github.com/match3-sim/match3/internal/cpu"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/dqn"
-	"github.com/match3-sim/match3/internal/learning"
+	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/dqn"
 )
 
 func (r *runner) training() error {
@@ -35,7 +35,7 @@ func (r *runner) besidePyTorch(d hardware) error {
 	return r.run(&h, trainingRounds)
 }
 
-func (r *runner) learner(open device.Opener, settings learning.Settings, note string) (*trial, error) {
+func (r *runner) learner(open device.Opener, settings learn.Settings, note string) (*trial, error) {
 	return onDevice(open, func(d device.Device) (*trial, error) {
 		learner, err := dqn.New(d, settings)
 		if err == nil && learner.Warning() != "" {
@@ -48,7 +48,7 @@ func (r *runner) learner(open device.Opener, settings learning.Settings, note st
 }
 
 // stepsBetweenWaits gives a GPU a report's worth of steps before the host waits for it, as a real run does.
-func stepsBetweenWaits(d device.Device, settings learning.Settings) int {
+func stepsBetweenWaits(d device.Device, settings learn.Settings) int {
 	if d.Kind() == device.GPU {
 		return max(1, settings.ReportEvery/settings.Boards)
 	}

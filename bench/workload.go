@@ -7,9 +7,9 @@ import (
 
 	"github.com/match3-sim/match3/batch"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/batchenv"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/packed"
+	"github.com/match3-sim/match3/internal/env/batchenv"
+	"github.com/match3-sim/match3/internal/env/packed"
 )
 
 // workload is boards that play random legal moves on a device.

@@ -7,8 +7,8 @@ package cpuenv
 
 import (
 	"github.com/match3-sim/match3/batch"
-	"github.com/match3-sim/match3/internal/batchenv"
-	"github.com/match3-sim/match3/internal/cpu"
+	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/env/batchenv"
 )
 
 // New deals the first games. With 0 threads it uses one for each core.

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/devicetest"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 func Example() {

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/match3-sim/match3/internal/text"
+	"github.com/match3-sim/match3/internal/format/text"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"github.com/match3-sim/match3/batch"
 	"github.com/match3-sim/match3/cpuenv"
 	"github.com/match3-sim/match3/gpuenv"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/check/standin"
 )
 
 func TestMain(m *testing.M) { standin.Main(m) }

@@ -6,8 +6,8 @@ package gpuenv
 
 import (
 	"github.com/match3-sim/match3/batch"
-	"github.com/match3-sim/match3/internal/batchenv"
-	"github.com/match3-sim/match3/internal/gpu"
+	"github.com/match3-sim/match3/internal/device/gpu"
+	"github.com/match3-sim/match3/internal/env/batchenv"
 )
 
 // New deals the first games on the card with this number, counted from 0.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/match3-sim/match3/batch"
 	"github.com/match3-sim/match3/gpuenv"
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/check/standin"
 )
 
 func TestAStepsCopiesArePinnedAndItsResultsOutliveTheEnv(t *testing.T) {

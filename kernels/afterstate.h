@@ -1,5 +1,5 @@
 // TD learning of the value of afterstates, for one board. internal/device documents the operation
-// and mirrors these structs; internal/search/learn.go is the twin on the reference rules.
+// and mirrors these structs; internal/plan/search/learn.go is the twin on the reference rules.
 #pragma once
 
 #include "env.h"

@@ -1,5 +1,5 @@
 // The built-in value of a board, which needs no training. It is in points, with 60 to a piece.
-// internal/search/heuristic.go is its twin on the reference rules.
+// internal/plan/search/heuristic.go is its twin on the reference rules.
 #pragma once
 
 #include "full.h"

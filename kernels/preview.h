@@ -1,4 +1,4 @@
-// What each legal swap is certain to do, as planes for a network. internal/search/preview.go is its
+// What each legal swap is certain to do, as planes for a network. internal/plan/search/preview.go is its
 // twin on the reference rules, and docs/learners.md lists the counts.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Search over sampled refills. internal/search is its twin on the reference rules, and
+// Search over sampled refills. internal/plan/search is its twin on the reference rules, and
 // docs/agents.md describes the method. It is given no seed and no game index, so it cannot know the
 // game's draws: its own follow from the board.
 #pragma once

@@ -1,5 +1,5 @@
 // What a board is worth to an agent: the built-in value, plus learned weights if there are any.
-// It is all whole numbers, so every device agrees. internal/search/value.go is its twin.
+// It is all whole numbers, so every device agrees. internal/plan/search/value.go is its twin.
 #pragma once
 
 #include "features.h"

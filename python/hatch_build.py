@@ -14,7 +14,7 @@ class LibraryHook(BuildHookInterface[BuilderConfig]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         repository = Path(self.root).parent
         if library := os.environ.get("MATCH3_PORTABLE_LIBRARY"):
-            # `make dist` has built it with release/portable.sh, which checks this promise.
+            # `make dist` has built it with tools/release/portable.sh, which checks this promise.
             platform = "manylinux_2_17_x86_64"
         else:
             subprocess.run(["make", "library", "build/NOTICES"], cwd=repository, check=True)

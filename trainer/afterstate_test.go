@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/afterstate"
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/check/standin"
+	"github.com/match3-sim/match3/internal/learn/afterstate"
 	"github.com/match3-sim/match3/trainer"
 )
 

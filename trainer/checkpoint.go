@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/match3-sim/match3/internal/atomicfile"
-	"github.com/match3-sim/match3/internal/learning"
-	"github.com/match3-sim/match3/internal/tensorfile"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
+	"github.com/match3-sim/match3/internal/format/tensorfile"
+	"github.com/match3-sim/match3/internal/learn"
 )
 
 var checkpointFormat = tensorfile.Format{Name: "match3 checkpoint", Version: 1}
@@ -70,7 +70,7 @@ func (r *Run) readCheckpoint(path string) (*tensorfile.File, error) {
 		return nil, err
 	}
 	if r.record.Afterstate == nil {
-		r.record.Settings = learning.Spelled(r.record.Settings)
+		r.record.Settings = learn.Spelled(r.record.Settings)
 	}
 	metrics, err := file.Bytes("metrics")
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/match3-sim/match3/internal/atomicfile"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
 )
 
 // curve is the metric that a run's chart shows.

@@ -6,8 +6,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/match3-sim/match3/internal/atomicfile"
-	"github.com/match3-sim/match3/internal/tensorboard"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
+	"github.com/match3-sim/match3/internal/format/tensorboard"
 )
 
 func (m *Metrics) event(at time.Time) []byte {

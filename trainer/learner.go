@@ -4,12 +4,12 @@ import (
 	"errors"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/afterstate"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/dqn"
-	"github.com/match3-sim/match3/internal/learning"
-	"github.com/match3-sim/match3/internal/policy"
-	"github.com/match3-sim/match3/internal/tensorfile"
+	"github.com/match3-sim/match3/internal/format/tensorfile"
+	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/actorcritic"
+	"github.com/match3-sim/match3/internal/learn/afterstate"
+	"github.com/match3-sim/match3/internal/learn/dqn"
 )
 
 // AfterstateSettings decide what a run of StartAfterstate learns; docs/agents.md lists them.
@@ -50,14 +50,14 @@ func (r record) newLearner(d device.Device) (learner, error) {
 		return afterstateLearner{l, r.Afterstate.Level}, err
 	}
 	if r.isPolicy() {
-		l, err := policy.New(d, r.Settings)
+		l, err := actorcritic.New(d, r.Settings)
 		return policyLearner{l}, err
 	}
 	l, err := dqn.New(d, r.Settings)
 	return dqnLearner{l}, err
 }
 
-func (r record) isPolicy() bool { return r.Algorithm == learning.PPO || r.Algorithm == learning.A3C }
+func (r record) isPolicy() bool { return r.Algorithm == learn.PPO || r.Algorithm == learn.A3C }
 
 type dqnLearner struct{ *dqn.Learner }
 
@@ -74,7 +74,7 @@ func (l dqnLearner) saveModel(path, command string, half bool) error {
 
 func (dqnLearner) curve() curve { return rewardCurve }
 
-type policyLearner struct{ *policy.Learner }
+type policyLearner struct{ *actorcritic.Learner }
 
 func (l policyLearner) metrics() (Metrics, error) {
 	r, err := l.Report()
@@ -92,13 +92,13 @@ func (policyLearner) curve() curve { return rewardCurve }
 // rewardCurve is paper A's chart.
 var rewardCurve = curve{"Mean of the last 500 rewards", func(m Metrics) float64 { return m.RecentReward }}
 
-func gameMetrics(r learning.Report) Metrics {
+func gameMetrics(r learn.Report) Metrics {
 	m := blankMetrics()
 	m.RecentReward, m.GameScore, m.GameReward, m.WinRate, m.JellyLeft = r.RecentReward, r.GameScore, r.GameReward, r.WinRate, r.JellyLeft
 	return m
 }
 
-func saveNetwork(network *learning.Network, path, command string, half bool) error {
+func saveNetwork(network *learn.Network, path, command string, half bool) error {
 	trained, err := network.Model()
 	if err != nil {
 		return err

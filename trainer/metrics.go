@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/match3-sim/match3/internal/atomicfile"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
 )
 
 // Metrics is a row of metrics.csv. Means cover the time since the row before; one with nothing to

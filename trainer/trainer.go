@@ -12,24 +12,24 @@ import (
 	"slices"
 	"time"
 
-	"github.com/match3-sim/match3/internal/backend"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/learning"
-	"github.com/match3-sim/match3/internal/model"
+	"github.com/match3-sim/match3/internal/device/backend"
+	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/nn/model"
 )
 
 // Settings decide what a run learns; docs/learners.md lists them. Start from a Preset.
-type Settings = learning.Settings
+type Settings = learn.Settings
 
 // Preset returns the settings of DQN that are named "fast", "paper" or "baseline".
-func Preset(name string) (Settings, error) { return PresetFor(learning.DQN, name) }
+func Preset(name string) (Settings, error) { return PresetFor(learn.DQN, name) }
 
 // PresetFor is Preset for "dqn", "ppo" or "a3c". PPO also has "tuned" and "unaided".
-func PresetFor(algorithm, name string) (Settings, error) { return learning.Preset(algorithm, name) }
+func PresetFor(algorithm, name string) (Settings, error) { return learn.Preset(algorithm, name) }
 
 // ErrDiverged tells that the loss is NaN or infinite, or that whole weights have overflowed.
 // The last good checkpoint is kept.
-var ErrDiverged = learning.ErrDiverged
+var ErrDiverged = learn.ErrDiverged
 
 // Options say how to run. They may differ each time a run is resumed.
 type Options struct {
@@ -60,7 +60,7 @@ type Run struct {
 
 // Start begins a run in a folder that is empty or does not exist.
 func Start(dir string, settings Settings, options Options) (*Run, error) {
-	settings = learning.Spelled(settings)
+	settings = learn.Spelled(settings)
 	return start(dir, record{Algorithm: settings.Algorithm, Settings: settings}, options)
 }
 

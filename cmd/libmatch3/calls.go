@@ -10,8 +10,8 @@ import (
 
 	"github.com/match3-sim/match3/batch"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/arrayenv"
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/env/arrayenv"
 	"github.com/match3-sim/match3/internal/version"
 )
 

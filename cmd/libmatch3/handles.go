@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/match3-sim/match3/internal/arrayenv"
+	"github.com/match3-sim/match3/internal/env/arrayenv"
 )
 
 func main() {}

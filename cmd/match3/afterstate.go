@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/afterstate"
+	"github.com/match3-sim/match3/internal/learn/afterstate"
 	"github.com/match3-sim/match3/trainer"
 )
 

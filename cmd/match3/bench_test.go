@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/match3-sim/match3/internal/devicetest"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 func TestBenchRefusesBadInputBeforeItMeasures(t *testing.T) {

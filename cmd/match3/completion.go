@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/match3-sim/match3/internal/playtest"
-	"github.com/match3-sim/match3/internal/reproduce"
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
+	"github.com/match3-sim/match3/cmd/match3/internal/reproduce"
 	"github.com/match3-sim/match3/levels"
 )
 

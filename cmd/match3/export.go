@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/match3-sim/match3/internal/atomicfile"
-	"github.com/match3-sim/match3/internal/model"
-	"github.com/match3-sim/match3/internal/onnx"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
+	"github.com/match3-sim/match3/internal/nn/model"
+	"github.com/match3-sim/match3/internal/nn/onnx"
 )
 
 func defineExport(flags *pflag.FlagSet, c *console) func(context.Context) error {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/match3-sim/match3/internal/devicetest"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 func TestExportReplacesOnlyItsOwnFiles(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/match3-sim/match3/internal/backend"
+	"github.com/match3-sim/match3/internal/device/backend"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/match3-sim/match3/internal/devicetest"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/check/standin"
 )
 
 // gpuCheck runs the script of `make gpu-check` in a folder with these shell scripts, one of which is
@@ -22,7 +22,7 @@ func gpuCheck(t *testing.T, env []string, scripts map[string]string, args ...str
 		devicetest.Check(t, os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+body), 0o777))
 	}
 	script := filepath.Join(dir, "run.sh")
-	devicetest.Check(t, os.WriteFile(script, devicetest.Must(os.ReadFile("../../internal/gpucheck/run.sh"))(t), 0o777))
+	devicetest.Check(t, os.WriteFile(script, devicetest.Must(os.ReadFile("../../tools/gpucheck/run.sh"))(t), 0o777))
 	command := exec.CommandContext(t.Context(), "bash", append([]string{script}, args...)...)
 	command.Dir, command.Env = t.TempDir(), append(env, "PATH="+dir+":"+os.Getenv("PATH"))
 	log, _ := command.CombinedOutput()                                 // The status says it.

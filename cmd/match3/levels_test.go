@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/devicetest"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 func TestOurLevelsUseEveryMechanic(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/match3-sim/match3/agent"
-	"github.com/match3-sim/match3/internal/playtest"
-	"github.com/match3-sim/match3/internal/shard"
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
+	"github.com/match3-sim/match3/cmd/match3/internal/shard"
 )
 
 func defineMerge(flags *pflag.FlagSet, c *console) func(context.Context) error {

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/match3-sim/match3/agent"
+	"github.com/match3-sim/match3/cmd/match3/internal/play"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/play"
 )
 
 func definePlay(flags *pflag.FlagSet, c *console) func(context.Context) error {

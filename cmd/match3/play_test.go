@@ -16,7 +16,7 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/devicetest"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 // seat is `match3 play` on oneMoveLevel, in a process with a terminal of its own.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/match3-sim/match3/internal/backend"
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/playtest"
+	"github.com/match3-sim/match3/internal/device/backend"
 )
 
 // playtesting is the playtest command.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/playtest"
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 const shortLevel = "moves = 4\ngoals = { score = 900 }\nboard = ['. . . . .', '. . . . .', '. . . . .', '. . . . .']\n"

@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/match3-sim/match3/internal/cuda"
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/model"
-	"github.com/match3-sim/match3/internal/standin"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/check/standin"
+	"github.com/match3-sim/match3/internal/device/gpu/cuda"
+	"github.com/match3-sim/match3/internal/nn/model"
 )
 
 // process starts match3 in a process of its own, and returns it with a function that waits for it.

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/match3-sim/match3/internal/atomicfile"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
 )
 
 // checkReplaceable lets a flag overwrite only its own kind of file. That guards the command's input

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/atomicfile"
-	"github.com/match3-sim/match3/internal/picture"
-	"github.com/match3-sim/match3/internal/replayfile"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
+	"github.com/match3-sim/match3/internal/format/picture"
+	"github.com/match3-sim/match3/internal/format/replayfile"
 )
 
 func defineReplay(flags *pflag.FlagSet, c *console) func(context.Context) error {

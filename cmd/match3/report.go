@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/match3-sim/match3/internal/atomicfile"
-	"github.com/match3-sim/match3/internal/playtest"
-	"github.com/match3-sim/match3/internal/playtest/page"
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest/page"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
 )
 
 // reportFlags change what is made of a playtest's games, and not the games. merge has them too.

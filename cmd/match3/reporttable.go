@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/playtest"
 )
 
 func printReport(c *console, report *playtest.Report) {

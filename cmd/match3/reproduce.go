@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/match3-sim/match3/internal/reproduce"
+	"github.com/match3-sim/match3/cmd/match3/internal/reproduce"
 )
 
 // maxReproducedGames is lower than other counts' limit, because every game's ending is kept.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/match3-sim/match3/internal/devicetest"
-	"github.com/match3-sim/match3/internal/reproduce"
+	"github.com/match3-sim/match3/cmd/match3/internal/reproduce"
+	"github.com/match3-sim/match3/internal/check/devicetest"
 )
 
 func TestReproduceRefusesBadInputAndLeavesNothing(t *testing.T) {

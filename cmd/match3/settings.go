@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/match3-sim/match3/cmd/match3/internal/fields"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/fields"
-	"github.com/match3-sim/match3/internal/learning"
+	"github.com/match3-sim/match3/internal/learn"
 	"github.com/match3-sim/match3/trainer"
 )
 
@@ -63,9 +63,9 @@ func hyperparameters(s *trainer.Settings) *pflag.FlagSet {
 // shownDefaults returns DQN's defaults, with those of PPO and A3C for the flags that it lacks.
 func shownDefaults() trainer.Settings {
 	// The names are ours.
-	s, _ := trainer.PresetFor(learning.DQN, "fast")
-	ppo, _ := trainer.PresetFor(learning.PPO, "fast")
-	a3c, _ := trainer.PresetFor(learning.A3C, "fast")
+	s, _ := trainer.PresetFor(learn.DQN, "fast")
+	ppo, _ := trainer.PresetFor(learn.PPO, "fast")
+	a3c, _ := trainer.PresetFor(learn.A3C, "fast")
 	s.Epochs, s.Clip, s.Horizon, s.Lambda, s.Workers = ppo.Epochs, ppo.Clip, ppo.Horizon, ppo.Lambda, a3c.Workers
 	s.ValueWeight, s.EntropyWeight = ppo.ValueWeight, ppo.EntropyWeight
 	return s

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/match3-sim/match3/cmd/match3/internal/shard"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/atomicfile"
-	"github.com/match3-sim/match3/internal/shard"
+	"github.com/match3-sim/match3/internal/format/atomicfile"
 	"github.com/match3-sim/match3/internal/version"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/match3-sim/match3/internal/simd"
+	"github.com/match3-sim/match3/internal/device/cpu/simd"
 )
 
 // variant sets the environment variable, which reaches every CPU device that a command opens.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/match3-sim/match3/internal/simd"
+	"github.com/match3-sim/match3/internal/device/cpu/simd"
 )
 
 func TestEveryVariantCanBeForced(t *testing.T) {

@@ -14,13 +14,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/match3-sim/match3/agent"
-	"github.com/match3-sim/match3/internal/afterstate"
-	"github.com/match3-sim/match3/internal/learning"
-	"github.com/match3-sim/match3/internal/model"
+	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/afterstate"
+	"github.com/match3-sim/match3/internal/nn/model"
 	"github.com/match3-sim/match3/trainer"
 )
 
-var algorithms = []string{learning.DQN, learning.PPO, learning.A3C, afterstate.Algorithm}
+var algorithms = []string{learn.DQN, learn.PPO, learn.A3C, afterstate.Algorithm}
 
 // training is the train command.
 type training struct {
@@ -95,7 +95,7 @@ func (t *training) start() (*trainer.Run, error) {
 		return nil, err
 	}
 	command := []string{"match3 train"}
-	if t.algo != learning.DQN {
+	if t.algo != learn.DQN {
 		command = append(command, "--algo", t.algo)
 	}
 	t.options.Command = strings.Join(slices.Concat(command, []string{"--preset", t.preset}, words), " ")
@@ -176,7 +176,7 @@ func (t *training) train(ctx context.Context, run *trainer.Run) error {
 				return ""
 			case !math.IsNaN(latest.WinRate):
 				return fmt.Sprintf("wins %.1f%%, reward %.2f", 100*latest.WinRate, latest.GameReward)
-			case run.Algorithm() == learning.DQN:
+			case run.Algorithm() == learn.DQN:
 				return fmt.Sprintf("score %.1f, ε %.2f", latest.GameScore, latest.Epsilon)
 			case run.Algorithm() == afterstate.Algorithm && run.Settings().Level.HasGoals():
 				return fmt.Sprintf("wins %.1f%%", 100*latest.GameScore)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/match3-sim/match3/cmd/match3/internal/verify"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/verify"
 )
 
 func defineVerify(flags *pflag.FlagSet, c *console) func(context.Context) error {

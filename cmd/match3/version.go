@@ -4,8 +4,8 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/match3-sim/match3/internal/cpu"
-	"github.com/match3-sim/match3/internal/cuda"
+	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/device/gpu/cuda"
 	"github.com/match3-sim/match3/internal/version"
 )
 

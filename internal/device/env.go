@@ -2,7 +2,7 @@ package device
 
 import (
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/packed"
+	"github.com/match3-sim/match3/internal/env/packed"
 )
 
 // The structs that buffers hold mirror those in kernels/env.h.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/packed"
+	"github.com/match3-sim/match3/internal/env/packed"
 )
 
 // The limits keep every index within 32 bits.

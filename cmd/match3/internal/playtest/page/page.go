@@ -1,0 +1,48 @@
+// Package page writes a playtest's report as one HTML file that needs no other.
+//
+// The file holds the report as JSON, and scripts that draw it. They put a user's text only into text
+// nodes, and the page's policy allows no other script and no request.
+package page
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
+)
+
+var (
+	//go:embed page.html
+	markup string
+	//go:embed page.css
+	style string
+	//go:embed elements.js
+	elementsScript string
+	//go:embed charts.js
+	chartsScript string
+	//go:embed boards.js
+	boardsScript string
+	//go:embed page.js
+	pageScript string
+)
+
+// Write writes the page.
+func Write(report *playtest.Report, w io.Writer) error {
+	boards, err := drawBoards(report)
+	if err != nil {
+		return err
+	}
+	page, err := template.New("page").Parse(markup)
+	if err != nil {
+		return err
+	}
+	script := "'use strict';\n" + elementsScript + chartsScript + boardsScript + pageScript
+	hash := sha256.Sum256([]byte(script))
+	return page.Execute(w, map[string]any{
+		"Report": report, "Boards": boards, "Style": template.CSS(style), "Script": template.JS(script),
+		"ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
+	})
+}

@@ -1,0 +1,169 @@
+package playtest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/stats/tally"
+)
+
+// The names of a report's files in a folder.
+const (
+	ReportJSON = "playtest.json"
+	ReportCSV  = "playtest.csv"
+)
+
+const (
+	simulated = "The skills are simulated, not fitted to people: use them to compare levels, not to forecast players' win rates."
+	bestShare = 0.05
+)
+
+// Report is all that a playtest found. docs/playtest.md explains each key.
+type Report struct {
+	Note          string        `json:"note"`
+	Seed          uint64        `json:"seed"`
+	Games         int           `json:"games"`
+	TargetWinRate float64       `json:"target_win_rate"`
+	Skills        []Skill       `json:"skills"`
+	Levels        []LevelReport `json:"levels"`
+	Broken        []Broken      `json:"broken"`
+	Calibration   *Calibration  `json:"calibration"`
+}
+
+// LevelReport is one level at every skill.
+type LevelReport struct {
+	Name   string `json:"level"`
+	Source string `json:"source"`
+	Moves  int    `json:"moves"`
+	// Longest is Moves and the extra moves.
+	Longest int      `json:"moves_played_to"`
+	Goals   []Goal   `json:"goals"`
+	Notes   []string `json:"notes"`
+	Results []Result `json:"results"`
+	// Fitted is there with a Calibration, on a level with goals.
+	Fitted *Fitted `json:"fitted"`
+
+	Level *game.Level `json:"-"`
+}
+
+// Result is one level at one skill. A figure that does not apply is nil.
+type Result struct {
+	Skill          string    `json:"skill"`
+	Wins           int       `json:"wins"`
+	WinRate        *Estimate `json:"win_rate"`
+	AttemptsPerWin *Estimate `json:"attempts_per_win"`
+
+	Losses     Losses     `json:"losses"`
+	ShareLeft  *Estimate  `json:"goal_share_left"`
+	TenthsLeft [10]int    `json:"lost_by_tenths_left"`
+	GoalsLeft  []Estimate `json:"goals_left"`
+	Heat       []HeatMap  `json:"heat_maps"`
+
+	WonIn       []int     `json:"won_by_moves"`
+	LostIn      []int     `json:"lost_by_moves"`
+	MovesPerWin *Estimate `json:"moves_per_win"`
+	BestMoves   *Estimate `json:"best_5_percent_moves"`
+
+	Curve       *Curve    `json:"win_rate_by_limit"`
+	TargetLimit *Estimate `json:"target_limit"`
+	// Ceiling is the win rate if every game that outlasted the extra moves were won.
+	Ceiling *float64 `json:"win_rate_ceiling"`
+
+	Shuffles *Estimate `json:"shuffles_per_game"`
+	Score    *Estimate `json:"mean_score"`
+	Won      *Example  `json:"won_game"`
+	Lost     *Example  `json:"lost_game"`
+}
+
+// HeatMap has, by row and column, the share of the lost games that left something in a cell.
+type HeatMap struct {
+	Name   string      `json:"name"`
+	Shares [][]float64 `json:"shares"`
+}
+
+// Report computes the statistics. The target is the win rate for which each move limit is sought.
+func (t *Tallies) Report(target float64) *Report {
+	plan := t.Plan
+	report := &Report{Note: simulated, Seed: plan.Seed, TargetWinRate: target, Skills: plan.Skills, Broken: append([]Broken{}, plan.Broken...)}
+	for i, entry := range plan.Levels {
+		level := entry.Level
+		l := LevelReport{
+			Name: level.Name(), Source: entry.Source, Moves: level.Moves(), Longest: plan.longest(level),
+			Goals: GoalsIn(level, level.Goals()), Level: level,
+		}
+		for j, r := range t.Records[i] {
+			report.Games = r.Scores.Count
+			l.Results = append(l.Results, r.result(level, plan.Skills[j].Name, target))
+		}
+		l.Notes = l.notes(report.Games)
+		report.Levels = append(report.Levels, l)
+	}
+	return report
+}
+
+func (r record) result(level *game.Level, skill string, target float64) Result {
+	games := r.Scores.Count
+	result := Result{
+		Skill: skill, Wins: games - r.Losses.Total(), Losses: r.Losses, WonIn: r.WonIn, LostIn: r.LostIn,
+		ShareLeft: mean(r.ShareLeft, millionths, millionths), TenthsLeft: r.TenthsLeft, GoalsLeft: []Estimate{}, Heat: r.heatMaps(level),
+		Shuffles: perGame(r.Shuffles), Score: mean(r.Scores, math.MaxInt32, 1), Won: r.Won, Lost: r.Lost,
+	}
+	if !level.HasGoals() {
+		return result
+	}
+	for i, goal := range GoalsIn(level, level.Goals()) {
+		if left := mean(r.Left[i], goal.Count, 1); left != nil {
+			result.GoalsLeft = append(result.GoalsLeft, *left)
+		}
+	}
+	winRate := rate(result.Wins, games)
+	result.WinRate, result.AttemptsPerWin = &winRate, new(winRate.inverse())
+	var winningMoves tally.Sample
+	for moves, count := range r.WonIn[:level.Moves()+1] {
+		winningMoves.AddMany(moves, count)
+	}
+	result.MovesPerWin, result.Curve = mean(winningMoves, level.Moves(), 1), curveOf(r.WonIn, games)
+	result.BestMoves, result.TargetLimit = result.Curve.limitFor(bestShare), result.Curve.limitFor(target)
+	couldWin := r.Unfinished
+	for _, count := range r.WonIn {
+		couldWin += count
+	}
+	result.Ceiling = new(float64(couldWin) / float64(games))
+	return result
+}
+
+func (r record) heatMaps(level *game.Level) []HeatMap {
+	maps := []HeatMap{}
+	for _, thing := range leftovers {
+		var shares []float64
+		for _, count := range r.Heat[thing.name] {
+			shares = append(shares, float64(count)/float64(r.Losses.Total()))
+		}
+		if shares != nil {
+			maps = append(maps, HeatMap{thing.name, slices.Collect(slices.Chunk(shares, level.Cols()))})
+		}
+	}
+	return maps
+}
+
+// notes point out what a designer would not want to miss in the figures.
+func (l LevelReport) notes(games int) []string {
+	notes, wins := []string{}, 0
+	for _, result := range l.Results {
+		wins += result.Wins
+	}
+	switch {
+	case len(l.Goals) == 0:
+		notes = append(notes, "The level has no goal, so it is neither won nor lost.")
+	case wins == 0:
+		notes = append(notes, "No game was won. That does not prove that none can be.")
+	case wins == games*len(l.Results):
+		notes = append(notes, "Every game was won, at every skill.")
+	}
+	if stuck := l.Results[0].LostIn[0]; stuck > 0 {
+		notes = append(notes, fmt.Sprintf("%d of the %d deals had no legal move; leave more pieces loose or open.", stuck, games))
+	}
+	return notes
+}

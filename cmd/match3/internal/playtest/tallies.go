@@ -1,0 +1,175 @@
+package playtest
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/env/packed"
+	"github.com/match3-sim/match3/internal/stats/tally"
+)
+
+// Tallies are what some games of a Plan came to. Their JSON is a part of the shard format.
+type Tallies struct {
+	Plan Plan `json:"plan"`
+	// Records is by level, and then by skill.
+	Records [][]record `json:"records"`
+}
+
+// millionths is the unit in which a share of the goals is summed.
+const millionths = 1_000_000
+
+// record adds up the games of one level at one skill. Only WonIn and Unfinished count extra moves.
+type record struct {
+	Scores   tally.Sample `json:"scores"`
+	Shuffles tally.Sample `json:"shuffles"`
+	// WonIn and LostIn count games by their moves.
+	WonIn  []int  `json:"won_in"`
+	LostIn []int  `json:"lost_in"`
+	Losses Losses `json:"losses"`
+	// Unfinished games ran out of the extra moves too.
+	Unfinished int `json:"unfinished"`
+
+	// These are of the lost games: each goal's count, the mean share over the goals, and that by tenths.
+	Left       []tally.Sample `json:"left"`
+	ShareLeft  tally.Sample   `json:"share_left"`
+	TenthsLeft [10]int        `json:"tenths_left"`
+	// Heat counts, by leftover and cell, the lost games that left it there.
+	Heat map[string][]int `json:"heat"`
+
+	Won  *Example `json:"won"`
+	Lost *Example `json:"lost"`
+}
+
+// Losses count the games that were not won, by how they ended.
+type Losses struct {
+	OutOfMoves int `json:"out_of_moves"`
+	Bomb       int `json:"bomb"`
+	Stuck      int `json:"stuck"`
+}
+
+// Total returns the number of lost games.
+func (l Losses) Total() int { return l.OutOfMoves + l.Bomb + l.Stuck }
+
+// Example is the first game that ended in some way.
+type Example struct {
+	Game  uint64 `json:"game"`
+	Moves []int  `json:"moves"`
+}
+
+func earlier(one, other *Example) *Example {
+	if one == nil || other != nil && other.Game < one.Game {
+		return other
+	}
+	return one
+}
+
+func newRecord(level *game.Level, longest int) record {
+	return record{
+		WonIn: make([]int, longest+1), LostIn: make([]int, level.Moves()+1),
+		Left: make([]tally.Sample, len(GoalsIn(level, game.Goals{}))), Heat: map[string][]int{},
+	}
+}
+
+// add counts a game, and how it ended when given extra moves.
+func (r *record) add(level *game.Level, index uint64, g, continued attempt) {
+	r.Scores.Add(g.score)
+	r.Shuffles.Add(g.shuffles)
+	switch continued.status {
+	case game.Won:
+		r.WonIn[continued.moves]++
+	case game.OutOfMoves:
+		r.Unfinished++
+	}
+	example := &Example{index, g.actions}
+	switch g.status {
+	case game.Won:
+		r.Won = earlier(r.Won, example)
+		return
+	case game.Bomb:
+		r.Losses.Bomb++
+	case game.Stuck:
+		r.Losses.Stuck++
+	default:
+		r.Losses.OutOfMoves++
+	}
+	r.LostIn[g.moves]++
+	if r.Lost = earlier(r.Lost, example); level.HasGoals() {
+		state, _ := packed.LayoutOf(level).Unpack(g.last)
+		r.addGoalsLeft(level, state)
+		r.addHeat(level, state.Board)
+	}
+}
+
+func (r *record) addGoalsLeft(level *game.Level, state game.State) {
+	asked, share := GoalsIn(level, level.Goals()), 0
+	for i, left := range GoalsIn(level, level.GoalsLeft(state)) {
+		r.Left[i].Add(left.Count)
+		share += millionths * left.Count / asked[i].Count
+	}
+	share /= len(asked)
+	r.ShareLeft.Add(share)
+	r.TenthsLeft[max(share-1, 0)*len(r.TenthsLeft)/millionths]++
+}
+
+func (r *record) addHeat(level *game.Level, board game.Board) {
+	for _, thing := range leftovers {
+		if !thing.matters(level.Goals()) {
+			continue
+		}
+		for i, cell := range board.Cells {
+			if thing.isIn(cell, board.Jelly[i]) {
+				r.heat(thing.name, len(board.Cells))[i]++
+			}
+		}
+	}
+}
+
+func (r *record) heat(name string, cells int) []int {
+	if r.Heat[name] == nil {
+		r.Heat[name] = make([]int, cells)
+	}
+	return r.Heat[name]
+}
+
+// Add counts in the tallies of other games of the same Plan.
+func (t *Tallies) Add(other *Tallies) error {
+	sameShape := func(a, b record) bool {
+		return len(a.WonIn) == len(b.WonIn) && len(a.LostIn) == len(b.LostIn) && len(a.Left) == len(b.Left)
+	}
+	if !slices.EqualFunc(t.Records, other.Records, func(a, b []record) bool { return slices.EqualFunc(a, b, sameShape) }) {
+		return errors.New("the tallies are of different levels or skills")
+	}
+	for level, records := range other.Records {
+		for skill, r := range records {
+			t.Records[level][skill].join(r)
+		}
+	}
+	return nil
+}
+
+func (r *record) join(other record) {
+	r.Scores.Join(other.Scores)
+	r.Shuffles.Join(other.Shuffles)
+	addCounts(r.WonIn, other.WonIn)
+	addCounts(r.LostIn, other.LostIn)
+	r.Losses.OutOfMoves += other.Losses.OutOfMoves
+	r.Losses.Bomb += other.Losses.Bomb
+	r.Losses.Stuck += other.Losses.Stuck
+	r.Unfinished += other.Unfinished
+	for i, left := range other.Left {
+		r.Left[i].Join(left)
+	}
+	r.ShareLeft.Join(other.ShareLeft)
+	addCounts(r.TenthsLeft[:], other.TenthsLeft[:])
+	for name, counts := range other.Heat {
+		addCounts(r.heat(name, len(counts)), counts)
+	}
+	r.Won, r.Lost = earlier(r.Won, other.Won), earlier(r.Lost, other.Lost)
+}
+
+func addCounts(to, from []int) {
+	for i, count := range from {
+		to[i] += count
+	}
+}

@@ -1,0 +1,85 @@
+package verify
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/match3-sim/match3/internal/check/autodiff"
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/format/tensorfile"
+	"github.com/match3-sim/match3/internal/learn"
+)
+
+// Training runs a short job on the reference and on a device. Every choice, reward and board must be
+// the same, and the weights and the loss close. A near tie between two actions, which rounding could
+// break either way, would part the two runs for good, so the job must be one that is known to have none.
+func Training(s learn.Settings, reference, open device.Opener) error {
+	want, err := train(s, reference)
+	if err != nil {
+		return err
+	}
+	got, err := train(s, open)
+	if err != nil {
+		return err
+	}
+	for i, name := range trainingRecords[s.Algorithm] {
+		if err := difference(name, got.records[i], want.records[i], len(want.records[i])/8); err != nil {
+			return err
+		}
+	}
+	var worst float64
+	for i, start := range want.start {
+		if err := record(&worst, stepError(start, got.end[i], want.end[i]), fmt.Sprint("the change in tensor ", i)); err != nil {
+			return err
+		}
+	}
+	return record(&worst, relative(math.Abs(got.loss-want.loss), want.loss), "the loss")
+}
+
+var trainingRecords = map[string][]string{
+	learn.DQN: {"replay.before", "replay.moves", "replay.after", "env.boards", "env.progress", "tally.play", "tally.goals"},
+	learn.PPO: {"env.boards", "env.progress", "tally.play", "tally.goals"},
+}
+
+type trained struct {
+	records    [][]byte
+	start, end autodiff.Values
+	loss       float64
+}
+
+func train(s learn.Settings, open device.Opener) (t trained, err error) {
+	d, err := open()
+	if err != nil {
+		return t, err
+	}
+	defer d.Close()
+	learner, err := newLearner(d, s)
+	if err != nil {
+		return t, err
+	}
+	start, err := learner.Model()
+	for err == nil && learner.Moves() < s.Steps {
+		err = learner.Step()
+	}
+	if err != nil {
+		return t, err
+	}
+	file := tensorfile.New(tensorfile.Format{})
+	if err := learner.Save(file); err != nil {
+		return t, err
+	}
+	for _, name := range trainingRecords[s.Algorithm] {
+		data, err := file.Bytes(name)
+		if err != nil {
+			return t, err
+		}
+		t.records = append(t.records, data)
+	}
+	end, err := file.Tensors("online.", start.Architecture)
+	if err != nil {
+		return t, err
+	}
+	t.start, t.end = autodiff.Widen(start.Weights), autodiff.Widen(end)
+	t.loss, err = squaredError(learner)
+	return t, err
+}

@@ -1,0 +1,221 @@
+// Package cpu is the device.Device that runs on threads. No result depends on their number: a task
+// owns the values it writes, and every sum has a fixed order.
+package cpu
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/cpu/simd"
+)
+
+// Options choose how a Device works. The zero value is the fastest.
+type Options struct {
+	// Threads is the number of threads; 0 is one for each core.
+	Threads int
+	// Reference runs the env on the reference rules, as every build without cgo does.
+	Reference bool
+	// Kernels is one of simd.Available; nil is the first of simd.Allowed.
+	Kernels *simd.Kernels
+	// Scalar steps one board at a time, even where Kernels has vectors for several.
+	Scalar bool
+}
+
+const maxThreads = 1 << 12
+
+// Device implements device.Host. A Program has finished when it returns.
+type Device struct {
+	threads   int
+	reference bool
+	scalar    bool
+	kernels   simd.Kernels
+	crew      crew
+	operands  [2][]float32
+	scratch   [][]float32
+	blocks    [][]byte
+	// allocated also counts the memory of the devices that Single opens.
+	allocated *atomic.Int64
+	err       error
+}
+
+// New returns a CPU device. If no kernels are allowed, its every call returns the reason.
+func New(options Options) *Device {
+	d := &Device{
+		threads:   options.Threads,
+		reference: options.Reference || !HasBitboards,
+		scalar:    options.Scalar,
+		blocks:    [][]byte{nil},
+		allocated: new(atomic.Int64),
+	}
+	if d.threads <= 0 {
+		d.threads = runtime.GOMAXPROCS(0)
+	}
+	d.threads = min(d.threads, maxThreads)
+	d.crew.awake, d.scratch = make([]atomic.Bool, d.threads), make([][]float32, d.threads)
+	if options.Kernels != nil {
+		d.kernels = *options.Kernels
+	} else if allowed, err := simd.Allowed(); err != nil {
+		d.err = err
+	} else {
+		d.kernels = allowed[0]
+	}
+	return d
+}
+
+// Opener returns a device.Opener that calls New.
+func Opener(options Options) device.Opener {
+	return func() (device.Device, error) {
+		d := New(options)
+		return d, d.err
+	}
+}
+
+func (d *Device) Name() string {
+	name := fmt.Sprintf("%d threads, %s", d.threads, d.kernels.Name)
+	if d.threads == 1 {
+		name = "1 thread, " + d.kernels.Name
+	}
+	if d.reference {
+		name += ", reference rules"
+	}
+	return "cpu (" + name + ")"
+}
+
+func (d *Device) Kind() device.Kind { return device.CPU }
+
+func (d *Device) Mixed() bool { return d.kernels.Pair != nil }
+
+func (d *Device) Alloc(bytes int) device.Buffer {
+	// The Go runtime dies when memory runs out, so the check must come first.
+	if total := int(d.allocated.Add(int64(bytes))); d.err == nil && total > memoryLimit() {
+		d.err = fmt.Errorf("this needs at least %d MiB of memory and the machine has %d MiB; use fewer boards, or a smaller batch or buffer",
+			total>>20, memoryLimit()>>20)
+	}
+	if d.err != nil {
+		return device.Buffer{}
+	}
+	block := aligned(bytes)
+	preferHugePages(block)
+	d.blocks = append(d.blocks, block)
+	return device.Buffer{Block: uint64(len(d.blocks) - 1), Size: bytes}
+}
+
+// view returns a buffer's memory.
+func view[T any](d *Device, b device.Buffer) []T {
+	return device.Cast[T](d.blocks[b.Block][b.Offset:][:b.Size])
+}
+
+func (d *Device) Memory(b device.Buffer) []byte { return view[byte](d, b) }
+
+func (d *Device) Parallel(boards int, work func(begin, end int)) {
+	d.parallel(boards, boardsPerTask, work)
+}
+
+func (d *Device) Threads() int { return d.threads }
+
+func (d *Device) Single() device.Host {
+	single := New(Options{Threads: 1, Reference: d.reference, Kernels: &d.kernels, Scalar: d.scalar})
+	single.allocated = d.allocated
+	return single
+}
+
+func (d *Device) Upload(to device.Buffer, from []byte) error {
+	if d.err == nil {
+		copy(view[byte](d, to.Slice(0, len(from))), from)
+	}
+	return d.err
+}
+
+func (d *Device) Download(to []byte, from device.Buffer) error {
+	if d.err == nil {
+		copy(to, view[byte](d, from.Slice(0, len(to))))
+	}
+	return d.err
+}
+
+func (d *Device) Wait() error { return d.err }
+
+func (d *Device) Close() error {
+	d.blocks, d.err = nil, errors.New("the device is closed")
+	return nil
+}
+
+func (d *Device) Compile(ops ...device.Op) (device.Program, error) {
+	steps := make([]func(), len(ops))
+	for i, op := range ops {
+		if d.err == nil {
+			steps[i] = d.plan(op)
+		}
+	}
+	return func() error {
+		if d.err != nil {
+			return d.err
+		}
+		for _, step := range steps {
+			step()
+		}
+		return nil
+	}, d.err
+}
+
+func (d *Device) plan(op device.Op) func() {
+	switch op := op.(type) {
+	case device.Copy:
+		to, from := view[byte](d, op.To), view[byte](d, op.From)
+		return func() {
+			for row := range op.Rows {
+				copy(to[row*op.ToStride:][:op.Width], from[row*op.FromStride:])
+			}
+		}
+	case device.Advance:
+		counter := d.counter(op.Counter)
+		return func() { *counter += uint64(op.Amount) }
+	case device.Forward:
+		return d.planForward(op)
+	case device.InputGradient:
+		return d.planInputGradient(op)
+	case device.WeightGradient:
+		return d.planWeightGradient(op)
+	case device.ELU:
+		return d.elu(op)
+	case device.ELUGradient:
+		return d.eluGradient(op)
+	case device.Blend:
+		return d.blend(op)
+	case device.SGD:
+		return d.sgd(op)
+	case device.Adam:
+		return d.adam(op)
+	case device.Act:
+		return d.act(op)
+	case device.Remember:
+		return d.remember(op)
+	case device.Sample:
+		return d.sample(op)
+	case device.TDLoss:
+		return d.tdLoss(op)
+	case device.Draw:
+		return d.draw(op)
+	case device.Ends:
+		return d.ends(op)
+	case device.Advantages:
+		return d.advantages(op)
+	case device.Deal:
+		return d.deal(op)
+	case device.PolicyLoss:
+		return d.policyLoss(op)
+	case device.Search:
+		return d.search(op)
+	case device.Preview:
+		return d.preview(op)
+	case device.Learn:
+		return d.learn(op)
+	default:
+		return d.planArrays(op)
+	}
+}
+
+func (d *Device) counter(b device.Buffer) *uint64 { return &view[uint64](d, b)[0] }

@@ -1,0 +1,121 @@
+package gpu
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/gpu/cuda"
+)
+
+// burstRuns is the number of runs in the graph of a Program that is started again and again. Beside
+// sparing the host's calls, that lets the start of one run share launches with the end of the last.
+const burstRuns = 16
+
+type program struct {
+	tasks []task
+	// burst is made when it is first needed.
+	once, burst *cuda.Graph
+}
+
+// backlog counts the runs of the latest Program that wait for a burst to fill. Anything else that
+// uses the device launches them first.
+type backlog struct {
+	program *program
+	runs    int
+}
+
+func (d *Device) Compile(ops ...device.Op) (device.Program, error) {
+	p := &program{}
+	for _, op := range ops {
+		p.tasks = append(p.tasks, d.plan(op)...)
+	}
+	err := d.try(func() (err error) {
+		p.once, err = d.capture(p.tasks)
+		return err
+	})
+	return func() error { return d.start(p) }, err
+}
+
+func (d *Device) start(p *program) error {
+	if d.backlog.program != p {
+		err := d.inTurn(p.once.Launch)
+		d.backlog.program = p
+		return err
+	}
+	return d.try(func() (err error) {
+		if d.backlog.runs++; d.backlog.runs < burstRuns {
+			return nil
+		}
+		d.backlog.runs = 0
+		if p.burst == nil {
+			if p.burst, err = d.capture(slices.Repeat(p.tasks, burstRuns)); err != nil {
+				return err
+			}
+		}
+		return p.burst.Launch()
+	})
+}
+
+// inTurn is try for a call that must come after all the runs that were started.
+func (d *Device) inTurn(call func() error) error {
+	for range d.backlog.runs {
+		_ = d.try(d.backlog.program.once.Launch) // The next try returns the failure.
+	}
+	d.backlog = backlog{}
+	return d.try(call)
+}
+
+func (d *Device) capture(tasks []task) (*cuda.Graph, error) {
+	var launches []cuda.Launch
+	for _, w := range schedule(tasks) {
+		launches = append(launches, d.launches(w)...)
+	}
+	if d.err != nil {
+		return nil, d.err
+	}
+	return d.context.Capture(launches)
+}
+
+// launches has one for each env kernel, and one for all the jobs, unless their products differ in precision.
+func (d *Device) launches(w wave) []cuda.Launch {
+	usual := floatJobs
+	if slices.ContainsFunc(w, func(c chain) bool { return c[0].kernel == tensorJobs }) {
+		usual = tensorJobs
+	}
+	var launches []cuda.Launch
+	byKernel := map[string][]chain{}
+	for _, c := range w {
+		if t := c[0]; t.job == nil {
+			launches = append(launches, cuda.Launch{Kernel: d.kernel(t.kernel), Grid: t.grid, Block: [3]int{itemThreads}, Args: t.args})
+		} else {
+			name := cmp.Or(t.kernel, usual)
+			byKernel[name] = append(byKernel[name], c)
+		}
+	}
+	for _, name := range []string{floatJobs, tensorJobs} {
+		if chains := byKernel[name]; chains != nil {
+			launches = append(launches, d.jobLaunch(name, chains))
+		}
+	}
+	return launches
+}
+
+func (d *Device) jobLaunch(kernel string, chains []chain) cuda.Launch {
+	// Small jobs are bound by latency, so they start first and run beside the large ones.
+	slices.SortStableFunc(chains, func(a, b chain) int { return a[0].grid[0] - b[0].grid[0] })
+	var entries []chainEntry
+	var jobs []job
+	blocks := 0
+	for _, c := range chains {
+		entries = append(entries, chainEntry{uint32(blocks), uint32(blocks + c[0].grid[0]), uint32(len(jobs)), uint32(len(c))})
+		blocks += c[0].grid[0]
+		for _, t := range c {
+			jobs = append(jobs, *t.job)
+		}
+	}
+	return cuda.Launch{
+		Kernel: d.kernel(kernel), Grid: [3]int{blocks}, Block: [3]int{jobThreads},
+		Args: []uint64{uint64(address(constant(d, entries...))), uint64(address(constant(d, jobs...)))},
+	}
+}

@@ -1,0 +1,120 @@
+//go:build cgo
+
+package arrayenv
+
+import (
+	"errors"
+	"slices"
+	"testing"
+	"unsafe"
+
+	"github.com/match3-sim/match3/batch"
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/device/cpu/simd"
+	"github.com/match3-sim/match3/internal/env/batchenv"
+)
+
+// The card's side, and the rest of the contract, are tested through the library in python/tests.
+
+const fence = 0x55
+
+// fenced returns an array with guard bytes after it, and its address.
+func fenced(t *testing.T, size int) ([]int8, uint64) {
+	all := slices.Repeat([]int8{fence}, size+128)
+	t.Cleanup(func() {
+		if slices.ContainsFunc(all[size:], func(b int8) bool { return b != fence }) {
+			t.Error("something was written past an array")
+		}
+	})
+	return all[:size], uint64(uintptr(unsafe.Pointer(&all[0])))
+}
+
+// compacted folds observations as docs/python.md says.
+func compacted(level *game.Level, planes []int8, boards int) (compact []int8) {
+	area, colors := level.Rows()*level.Cols(), level.Colors()
+	fold := func(planes []int8) {
+		folded := make([]int8, area)
+		for at, value := range planes {
+			if value != 0 {
+				folded[at%area] = max(-1, value*int8(1+at/area))
+			}
+		}
+		compact = append(compact, folded...)
+	}
+	for board := range slices.Chunk(planes, len(planes)/boards) {
+		if fold(board[:colors*area]); !level.Plain() {
+			fold(board[(colors+1)*area:][:7*area])
+			compact = append(compact, board[(colors+8)*area:]...)
+		}
+	}
+	return compact
+}
+
+func compare(t *testing.T, config Config) {
+	env := devicetest.Must(New(config))(t)
+	defer env.Close()
+	twin := devicetest.Must(batchenv.New(batch.Config{Level: config.Level, Boards: config.Boards}, cpu.Opener(cpu.Options{Threads: 1})))(t)
+	defer twin.Close()
+	var out device.Arrays
+	var observations, masks []int8
+	actionCount := config.Level.Actions()
+	observations, out.Observations = fenced(t, config.Boards*env.Planes()*config.Level.Rows()*config.Level.Cols())
+	masks, out.Masks = fenced(t, config.Boards*actionCount)
+	for step := range 8 {
+		actions := devicetest.Must(twin.RandomActions())(t)
+		devicetest.Must(twin.Step(actions))(t)
+		devicetest.Must(env.Step(Actions{Host: unsafe.Pointer(&actions[0]), Bytes: 4}, out))(t)
+		want := devicetest.Must(twin.Observe(batch.Current))(t)
+		if config.Compact {
+			want = compacted(config.Level, want, config.Boards)
+		}
+		if !slices.Equal(observations, want) {
+			t.Fatalf("%s, %+v: the observations differ at step %d", config.Level.Name(), config, step)
+		}
+		legal := devicetest.Must(twin.Masks(batch.Current))(t)
+		for at, value := range masks {
+			if value&^1 != 0 || value == 1 != legal.Legal(at/actionCount, at%actionCount) {
+				t.Fatalf("%s: byte %d of the masks is %d at step %d", config.Level.Name(), at, value, step)
+			}
+		}
+	}
+}
+
+func TestTheArraysHoldWhatTheBatchEnvGives(t *testing.T) {
+	levels := game.Builtins()
+	for _, size := range [][2]int{{3, 3}, {5, 13}, {16, 8}} {
+		levels = append(levels, devicetest.Must(game.Rectangle(size[0], size[1], 7, 5))(t))
+	}
+	for _, kernels := range simd.Available() {
+		t.Run(kernels.Name, func(t *testing.T) {
+			t.Setenv("MATCH3_SIMD", kernels.Name)
+			for _, compact := range []bool{false, true} {
+				for _, level := range levels {
+					compare(t, Config{Level: level, Device: "cpu", Boards: 33, MaxIllegal: 1, Compact: compact})
+				}
+				compare(t, Config{Level: game.Classic(), Device: "cpu", Boards: 2049, Threads: 3, MaxIllegal: 1, Compact: compact})
+			}
+		})
+	}
+}
+
+func TestAForeignOrDamagedSnapshotIsRefused(t *testing.T) {
+	save := func(name string, boards, limit int) (*Env, []byte) {
+		env := devicetest.Must(New(Config{Level: devicetest.Must(game.LoadLevel(name))(t), Device: "cpu", Boards: boards, MaxIllegal: limit}))(t)
+		return env, devicetest.Must(env.Save())(t)
+	}
+	env, own := save("pond", 2, 5)
+	devicetest.Check(t, env.Load(own))
+	_, otherLevel := save("vault", 2, 5)
+	_, otherSize := save("pond", 3, 5)
+	_, otherLimit := save("pond", 2, 6)
+	own[20]++
+	for i, snapshot := range [][]byte{nil, own, otherLevel, otherSize, otherLimit} {
+		if err := env.Load(snapshot); !errors.As(err, &Mistake{}) {
+			t.Errorf("snapshot %d gave %v", i, err)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package arrayenv
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/match3-sim/match3/batch"
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/format/picture"
+)
+
+// inks are the terminal game's colors, as numbers among 256.
+var inks = []int{203, 83, 75, 226, 177, 51, 214}
+
+func item[T any](e *Env, all device.Buffer, board int) ([]T, error) {
+	size := all.Size / e.config.Boards
+	return device.Read[T](e.device, all.Slice(board*size, size))
+}
+
+func (e *Env) game(view batch.View, board int) (game.State, error) {
+	if err := checkView(view); err != nil {
+		return game.State{}, err
+	}
+	if board < 0 || board >= e.config.Boards {
+		return game.State{}, Mistakef("there is no board %d among %d", board, e.config.Boards)
+	}
+	boards := [...]device.Boards{batch.Current: e.state.Boards, batch.AfterStep: e.state.After}[view]
+	words, wordsErr := item[uint64](e, boards.Buffer, board)
+	progress, progressErr := item[device.Progress](e, e.state.Progress, board)
+	outcome, outcomeErr := item[device.Outcome](e, e.state.Outcomes, board)
+	if err := cmp.Or(wordsErr, progressErr, outcomeErr); err != nil {
+		return game.State{}, err
+	}
+	state, _ := boards.Layout.Unpack(words)
+	state.Moves, state.Score = int(progress[0].Moves), int(progress[0].Score)
+	if view == batch.AfterStep {
+		state.Moves, state.Score, state.Status = int(outcome[0].GameMoves), int(outcome[0].GameScore), outcome[0].Status
+	}
+	return state, nil
+}
+
+// Text shows a board in the notation of level files, with a terminal's colors.
+func (e *Env) Text(view batch.View, board int) (string, error) {
+	state, err := e.game(view, board)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s, score %d, moves left %d\n", state.Status, state.Score, e.config.Level.Moves()-state.Moves)
+	width := 0
+	for _, cell := range state.Board.Cells {
+		width = max(width, len(cell.String()))
+	}
+	for i, cell := range state.Board.Cells {
+		if cell.Color == game.NoColor {
+			text.WriteString(cell.String())
+		} else {
+			fmt.Fprintf(&text, "\x1b[38;5;%dm%s\x1b[0m", inks[cell.Color], cell)
+		}
+		if (i+1)%state.Board.Cols == 0 {
+			text.WriteByte('\n')
+		} else {
+			text.WriteString(strings.Repeat(" ", 1+width-len(cell.String())))
+		}
+	}
+	if state.Board.JellyLeft() > 0 {
+		fmt.Fprintf(&text, "jelly\n%s\n", strings.Join(state.Board.JellyLines(), "\n"))
+	}
+	return text.String(), nil
+}
+
+// Picture draws a board as a binary PPM image.
+func (e *Env) Picture(view batch.View, board int) ([]byte, error) {
+	state, err := e.game(view, board)
+	if err == nil && e.painter == nil {
+		e.painter, err = picture.NewPainter(e.config.Level)
+	}
+	if err != nil {
+		return nil, err
+	}
+	image := e.painter.Paint(state)
+	file := fmt.Appendf(make([]byte, 0, len(image.Pix)), "P6\n%d %d\n255\n", image.Rect.Dx(), image.Rect.Dy())
+	for at := 0; at < len(image.Pix); at += 4 {
+		file = append(file, image.Pix[at], image.Pix[at+1], image.Pix[at+2])
+	}
+	return file, nil
+}

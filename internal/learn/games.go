@@ -1,0 +1,67 @@
+package learn
+
+import (
+	"github.com/match3-sim/match3/internal/device"
+)
+
+// firstTrainingGame keeps training away from the games that evaluation plays, which count from 0.
+// Each batch of a learner that has several starts gamesPerBatch further on.
+const firstTrainingGame, gamesPerBatch = 1 << 63, 1 << 48
+
+// Games is a batch of boards that a learner plays, with its latest moves.
+type Games struct {
+	Env device.Env
+	// Kept holds the latest moves, and Moves counts them all.
+	Kept  device.Transitions
+	Moves device.Buffer
+
+	device                   device.Device
+	firstGame                uint64
+	reward                   device.Reward
+	playTallies, goalTallies device.Buffer
+}
+
+// NewGames deals the first games of a learner's batch with this number.
+func NewGames(d device.Device, s Settings, number, boards, kept int) (*Games, error) {
+	g := &Games{
+		Env: device.NewEnv(d, s.Level, boards), Kept: device.NewTransitions(d, s.Level, kept), Moves: device.Make[uint64](d, 1),
+		device: d, firstGame: firstTrainingGame + uint64(number)*gamesPerBatch, reward: s.reward(),
+		playTallies: device.Make[device.PlayTally](d, boards), goalTallies: device.Make[device.GoalTally](d, boards),
+	}
+	if err := device.Write(d, g.Env.Series, device.Series{Seed: s.Seed, FirstGame: g.firstGame}); err != nil {
+		return nil, err
+	}
+	return g, device.Run(d, device.Reset{Env: g.Env})
+}
+
+// Renumber brings the games in play into this batch's own series. Batches that were restored from
+// one larger batch would otherwise go on to play each other's games.
+func (g *Games) Renumber() error {
+	progress, err := device.Read[device.Progress](g.device, g.Env.Progress)
+	if err != nil {
+		return err
+	}
+	for i := range progress {
+		progress[i].Game = g.firstGame + progress[i].Game%gamesPerBatch
+	}
+	return device.Write(g.device, g.Env.Progress, progress...)
+}
+
+// Play returns the operations that play the env's Actions, and keep and count the moves.
+func (g *Games) Play() []device.Op {
+	boards := g.Env.Boards
+	before := device.NewBoards(g.device, boards.Layout.Level, boards.Count)
+	return []device.Op{
+		device.CopyAll(before.Buffer, boards.Buffer),
+		device.Step{Env: g.Env},
+		device.Remember{Env: g.Env, Before: before, Reward: g.reward, Moves: g.Moves, Replay: g.Kept, Tallies: g.playTallies, GoalTallies: g.goalTallies},
+		device.Advance{Counter: g.Moves, Amount: boards.Count},
+	}
+}
+
+// Records returns what a checkpoint must hold of the games, apart from Kept.
+func (g *Games) Records() Records {
+	return Records{g.device, map[string]device.Buffer{
+		"env.boards": g.Env.Boards.Buffer, "env.progress": g.Env.Progress, "tally.play": g.playTallies, goalTalliesName: g.goalTallies,
+	}}
+}

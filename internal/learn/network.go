@@ -1,0 +1,88 @@
+package learn
+
+import (
+	"errors"
+	"math"
+
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/nn"
+	"github.com/match3-sim/match3/internal/nn/model"
+)
+
+// ErrDiverged tells that the loss or the weights are NaN or infinite.
+var ErrDiverged = errors.New("the loss is no longer finite")
+
+// CheckLoss returns ErrDiverged for a loss that is not finite.
+func CheckLoss(loss float64) error {
+	if math.IsNaN(loss) || math.IsInf(loss, 0) {
+		return ErrDiverged
+	}
+	return nil
+}
+
+// Network is a network in training, with its optimizer's state.
+type Network struct {
+	Architecture nn.Architecture
+	Weights      device.Buffer
+	// Updates counts the optimizer's steps.
+	Updates device.Buffer
+
+	settings       Settings
+	device         device.Device
+	means, squares device.Buffer
+	mixed          bool
+	warning        string
+}
+
+// NewNetwork returns the settings' network with its starting weights.
+func NewNetwork(d device.Device, s Settings) (*Network, error) {
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	a := s.Architecture()
+	n := &Network{Architecture: a, Weights: device.Make[float32](d, a.Size()), Updates: device.Make[uint64](d, 1), settings: Spelled(s), device: d}
+	if s.Optimizer == "adam" {
+		n.means, n.squares = d.Alloc(n.Weights.Size), d.Alloc(n.Weights.Size)
+	}
+	// The check of the tensor cores comes after this first copy, which reports a lack of memory.
+	if err := device.Write(d, n.Weights, a.Pack(a.Random(s.Seed))...); err != nil {
+		return nil, err
+	}
+	return n, n.choosePrecision()
+}
+
+// NewPass allocates activations, on the network's device or on one of the same sort.
+func (n *Network) NewPass(d device.Device, samples int) nn.Pass {
+	return nn.NewPass(d, n.Architecture, samples, n.mixed)
+}
+
+// Optimize returns the operations of one of a run's `updates` steps. The target may be empty.
+func (n *Network) Optimize(gradient, target device.Buffer, updates int) []device.Op {
+	s := n.settings
+	sgd := device.SGD{
+		Optimizer: device.Optimizer{
+			Rate: float32(s.LearningRate), Beta1: float32(s.AdamBeta1), Beta2: float32(s.AdamBeta2), Epsilon: float32(s.AdamEpsilon),
+		},
+		Updates: n.Updates, Gradient: gradient, Weights: n.Weights, Target: target,
+	}
+	if target.Size > 0 {
+		sgd.Optimizer.TargetEvery = uint64(s.TargetEvery)
+	}
+	if s.Anneal {
+		sgd.Optimizer.Span = uint64(max(updates, 1))
+	}
+	count := device.Advance{Counter: n.Updates, Amount: 1}
+	if s.Optimizer == "sgd" {
+		return []device.Op{sgd, count}
+	}
+	return []device.Op{device.Adam{SGD: sgd, Means: n.means, Squares: n.squares}, count}
+}
+
+// Model returns the network as it is now.
+func (n *Network) Model() (*model.Model, error) {
+	weights, err := n.Architecture.Download(n.device, n.Weights)
+	if err == nil && !nn.Finite(weights) {
+		err = ErrDiverged
+	}
+	return &model.Model{Algorithm: n.settings.Algorithm, Architecture: n.Architecture, Level: n.settings.Level, Weights: weights}, err
+}

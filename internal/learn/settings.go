@@ -1,0 +1,155 @@
+// Package learn holds what the neural learners have in common: their settings, a network with its
+// optimizer, the games that they play, and checkpoints.
+package learn
+
+import (
+	"cmp"
+
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/nn"
+)
+
+// The values of Settings.Algorithm.
+const (
+	DQN = "dqn"
+	PPO = "ppo"
+	A3C = "a3c"
+)
+
+// Settings decide what a run learns. Each JSON key is also the name of a flag, with - for _.
+// Start from a preset: fields may be added. An algorithm ignores the fields of the others.
+type Settings struct {
+	// Algorithm is "dqn" (or empty), "ppo" or "a3c".
+	Algorithm string      `json:"algo,omitempty"`
+	Level     *game.Level `json:"level"`
+	Seed      uint64      `json:"seed"`
+	// Steps is the number of moves to play. It is rounded up to a multiple of Rollout.
+	Steps int `json:"steps"`
+
+	// In DQN, after each move on all of the Boards come Updates updates, each from Batch transitions.
+	Boards  int `json:"boards"`
+	Updates int `json:"updates"`
+	Batch   int `json:"batch"`
+	// Buffer is the capacity of DQN's replay buffer, or the number of moves in a rollout of PPO.
+	Buffer int `json:"buffer"`
+	// DQN's updates begin once Warmup moves have been played.
+	Warmup int `json:"warmup"`
+	// TargetEvery is the number of updates between copies into the target network.
+	TargetEvery int     `json:"target_every"`
+	Discount    float64 `json:"discount"`
+	// Double has the online network choose the action that the target network values. Dueling
+	// splits each action's value into the board's and an advantage.
+	Double  bool `json:"double,omitempty"`
+	Dueling bool `json:"dueling,omitempty"`
+
+	// In PPO and A3C an advantage sums over Horizon moves at most, each weighted by a further
+	// Discount · Lambda. The loss adds the value's squared error, and takes off the entropy.
+	Horizon       int     `json:"horizon,omitempty"`
+	Lambda        float64 `json:"lambda,omitempty"`
+	ValueWeight   float64 `json:"value_weight,omitempty"`
+	EntropyWeight float64 `json:"entropy_weight,omitempty"`
+	// PPO goes through a rollout Epochs times, in batches, with ratios held within 1 ± Clip.
+	Epochs int     `json:"epochs,omitempty"`
+	Clip   float64 `json:"clip,omitempty"`
+	// A3C's Workers each have an equal share of the Boards, and make an update every Horizon moves.
+	Workers int `json:"workers,omitempty"`
+
+	// Optimizer is "adam" or "sgd".
+	Optimizer    string  `json:"optimizer"`
+	LearningRate float64 `json:"learning_rate"`
+	// Anneal has the learning rate fall to 0 in a straight line over the run.
+	Anneal      bool    `json:"anneal,omitempty"`
+	AdamBeta1   float64 `json:"adam_beta1"`
+	AdamBeta2   float64 `json:"adam_beta2"`
+	AdamEpsilon float64 `json:"adam_epsilon"`
+
+	// ε goes from EpsilonStart to EpsilonEnd in a straight line over the EpsilonSpan share of Steps.
+	EpsilonStart float64 `json:"epsilon_start"`
+	EpsilonEnd   float64 `json:"epsilon_end"`
+	EpsilonSpan  float64 `json:"epsilon_span"`
+
+	// Reward is one of
+	//
+	//	split (or empty)  RewardScale · (certain score + ChanceWeight · chance score)
+	//	score             RewardScale · score
+	//	goals             the share of the goals that a move meets, plus WinReward if it wins
+	Reward       string  `json:"reward,omitempty"`
+	RewardScale  float64 `json:"reward_scale"`
+	ChanceWeight float64 `json:"chance_weight"`
+	WinReward    float64 `json:"win_reward,omitempty"`
+
+	// Net is "shared" (or empty), "unshared", "deep", "mlp" or "local"; WithNet also sets its sizes.
+	Net string `json:"net,omitempty"`
+	// HideSwaps keeps the plane of legal swaps from the network. The mask still applies.
+	HideSwaps bool `json:"hide_swaps,omitempty"`
+	// Preview shows the network what each legal swap is certain to do, which the rules work out.
+	Preview bool `json:"preview,omitempty"`
+	// Filters and FilterSizes have an entry for each convolution, and Hidden for each hidden layer.
+	Filters     []int `json:"filters"`
+	FilterSizes []int `json:"filter_sizes"`
+	Hidden      []int `json:"hidden"`
+
+	// Precision is "float32", or "mixed" for bf16 products on the processors and cards that have them.
+	Precision string `json:"precision"`
+
+	// ReportEvery is the number of moves between rows of metrics.
+	ReportEvery int `json:"report_every"`
+}
+
+// Spelled returns the settings with a name in each field that was empty for its default.
+func Spelled(s Settings) Settings {
+	if s.Reward == "" {
+		s.Reward, s.WinReward = "split", cmp.Or(s.WinReward, defaultWinReward)
+	}
+	s.Algorithm, s.Net = cmp.Or(s.Algorithm, DQN), cmp.Or(s.Net, "shared")
+	return s
+}
+
+// OnLevel returns the settings for another level. Where that changes the scoring, it changes
+// RewardScale too, so that a piece stays worth about the same: it is 60 points, or one piece.
+func (s Settings) OnLevel(level *game.Level) Settings {
+	const pointsPerPiece = 60
+	switch before := s.Level != nil && s.Level.ScoresPoints(); {
+	case level.ScoresPoints() && !before:
+		s.RewardScale /= pointsPerPiece
+	case !level.ScoresPoints() && before:
+		s.RewardScale *= pointsPerPiece
+	}
+	s.Level = level
+	return s
+}
+
+// Rollout returns the number of moves that are played, over all boards, between rounds of learning.
+func (s Settings) Rollout() int {
+	switch s.Algorithm {
+	case PPO:
+		return s.Buffer
+	case A3C:
+		return s.Boards * s.Horizon
+	default:
+		return s.Boards
+	}
+}
+
+// Architecture returns the network that the settings train.
+func (s Settings) Architecture() nn.Architecture {
+	design := nn.Design{Net: nets[Spelled(s).Net].Net, HideSwaps: s.HideSwaps, Preview: s.Preview, Filters: s.Filters, Sizes: s.FilterSizes, Hidden: s.Hidden}
+	if s.Algorithm == PPO || s.Algorithm == A3C {
+		design.Value = nn.Critic
+	} else if s.Dueling {
+		design.Value = nn.Dueling
+	}
+	return design.On(s.Level)
+}
+
+func (s Settings) reward() device.Reward {
+	switch s.Reward {
+	case "goals":
+		return device.GoalReward(s.Level.Goals(), float32(s.WinReward))
+	case "score":
+		return device.Reward{Scale: float32(s.RewardScale), ChanceWeight: 1}
+	default:
+		return device.Reward{Scale: float32(s.RewardScale), ChanceWeight: float32(s.ChanceWeight)}
+	}
+}

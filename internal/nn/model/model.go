@@ -1,0 +1,84 @@
+// Package model is the file format of a trained network.
+package model
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/format/tensorfile"
+	"github.com/match3-sim/match3/internal/nn"
+)
+
+// FileName is the model's name in a run folder.
+const FileName = "model.safetensors"
+
+const maxFileBytes = 1 << 30
+
+var format = tensorfile.Format{Name: "match3 model", Version: 1}
+
+// Model is a network with its weights, and the level and command that it was trained with.
+type Model struct {
+	Algorithm    string
+	Architecture nn.Architecture
+	Level        *game.Level
+	Command      string
+	Weights      []nn.Tensor
+}
+
+// jsonFields lists the metadata that is stored as JSON.
+func (m *Model) jsonFields() map[string]any {
+	return map[string]any{"architecture": &m.Architecture, "level": m.Level}
+}
+
+// Save writes the model atomically, in half precision if half is set.
+func (m *Model) Save(path string, half bool) error {
+	file := tensorfile.New(format)
+	file.Metadata["algorithm"], file.Metadata["command"] = m.Algorithm, m.Command
+	for key, value := range m.jsonFields() {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			return err
+		}
+		file.Metadata[key] = string(encoded)
+	}
+	if err := file.PutTensors("", m.Weights, half); err != nil {
+		return err
+	}
+	return file.Save(path)
+}
+
+// Load reads a model file, or the model in a run folder.
+func Load(path string) (*Model, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, FileName)
+	}
+	m, err := load(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the model %s: %w", path, err)
+	}
+	return m, nil
+}
+
+func load(path string) (*Model, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
+	}
+	file, err := tensorfile.Load(path, format)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Algorithm: file.Metadata["algorithm"], Command: file.Metadata["command"], Level: new(game.Level)}
+	for key, value := range m.jsonFields() {
+		if err := json.Unmarshal([]byte(file.Metadata[key]), value); err != nil {
+			return nil, fmt.Errorf("its %s is damaged: %w", key, err)
+		}
+	}
+	if err := m.Architecture.Check(m.Level); err != nil {
+		return nil, err
+	}
+	m.Weights, err = file.Tensors("", m.Architecture)
+	return m, err
+}
