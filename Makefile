@@ -110,18 +110,18 @@ lint: $(TOOLS)/lint/ready $(TOOLS)/pytorch/ready
 	$(linters)/golangci-lint run --build-tags '$(tags)' ./...
 	cd tools/simdgen && $(linters)/golangci-lint run ./...
 	$(linters)/clang-format --dry-run --Werror $(c_sources)
-	$(linters)/shellcheck .ci/* compat/*.sh kernels/build.sh tools/gpucheck/*.sh tools/release/*.sh slurm/*.sbatch slurm/test/*.sh
+	$(linters)/shellcheck .ci/* compat/*.sh tools/build-kernels.sh tools/gpucheck/*.sh tools/release/*.sh slurm/*.sbatch slurm/test/*.sh
 	$(linters)/ruff check .
 	$(linters)/ruff format --check .
 	$(linters)/mypy --strict --python-executable $(TOOLS)/pytorch/bin/python bench/pytorch_dqn.py \
 		python/match3 python/examples python/*.py compat/*.py
 
 kernels: toolchain
-	kernels/build.sh '$(nvcc)' kernels
+	tools/build-kernels.sh '$(nvcc)' kernels/gen
 
 # Fails when the committed kernels or assembly are not what their sources give.
 check-generated: toolchain
-	kernels/build.sh '$(nvcc)' build/kernels --check
+	tools/build-kernels.sh '$(nvcc)' build/kernels --check
 	go -C tools/simdgen run . -out '$(CURDIR)/build/kernels/kernels_amd64.s' -stubs '$(CURDIR)/build/kernels/stubs' -pkg simd
 	@diff -qI '^// Code generated' build/kernels/kernels_amd64.s internal/device/cpu/simd/kernels_amd64.s && \
 		diff -qI '^// Code generated' build/kernels/stubs internal/device/cpu/simd/kernels_amd64.go || \
@@ -134,7 +134,7 @@ check-api:
 # Fails if a Classic or network kernel spills, or the tensor cores go unused.
 SM ?= 90
 kernel-report: toolchain
-	go run ./tools/kernelreport '$(dir $(nvcc))cuobjdump' 'sm_$(SM)' kernels/*.fatbin
+	go run ./tools/kernelreport '$(dir $(nvcc))cuobjdump' 'sm_$(SM)' kernels/gen/*.fatbin
 
 # Counts launches, instructions and bytes on the stand-in, which gets an H100's multiprocessors.
 gpu-costs:

@@ -1,4 +1,4 @@
-// Package chance is the counter-based generator that docs/rules.md defines. kernels/chance.h is
+// Package chance is the counter-based generator that docs/rules.md defines. kernels/base/chance.h is
 // its twin in C++.
 package chance
 

@@ -1,7 +1,7 @@
 package device
 
 // These operations serve the C library. They read and write memory that a caller owns, by its
-// address on the device. The structs mirror those in kernels/arrays.h. On the CPU they need cgo.
+// address on the device. The structs mirror those in kernels/env/arrays.h. On the CPU they need cgo.
 
 // Arrays holds the addresses of a caller's arrays, which match3.h describes. One that is 0 is skipped.
 type Arrays struct {

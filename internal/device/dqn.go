@@ -2,7 +2,7 @@ package device
 
 import "github.com/match3-sim/match3/game"
 
-// The structs that buffers hold mirror those in kernels/dqn.cuh. Action values are float32
+// The structs that buffers hold mirror those in kernels/learn/dqn.cuh. Action values are float32
 // [tile][action][lane], and counters are one uint64.
 
 // Exploration is ε's schedule: a straight line from Start to End over Span moves, then level.

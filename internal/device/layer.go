@@ -80,7 +80,7 @@ type Blend struct {
 	Input, Output Buffer
 }
 
-// Optimizer mirrors the struct in kernels/optimizer.cuh. SGD ignores the betas and Epsilon.
+// Optimizer mirrors the struct in kernels/learn/optimizer.cuh. SGD ignores the betas and Epsilon.
 type Optimizer struct {
 	Rate, Beta1, Beta2, Epsilon float32
 	// TargetEvery is the number of updates from one copy of Weights into Target to the next,

@@ -3,7 +3,7 @@ package device
 import "github.com/match3-sim/match3/game"
 
 // Reward is Scale · (certain score + ChanceWeight · chance score), plus a weight for each unit by
-// which a move comes nearer to a goal, plus Win if it wins. It mirrors the struct in kernels/dqn.cuh.
+// which a move comes nearer to a goal, plus Win if it wins. It mirrors the struct in kernels/learn/dqn.cuh.
 type Reward struct {
 	Scale, ChanceWeight            float32
 	Win, Jelly, Score, Ingredients float32

@@ -1,7 +1,7 @@
 // Plays one move in which every new piece has the same color, so that the cascade never ends.
 #include <stdio.h>
 
-#include "../env.h"
+#include "../env/env.h"
 
 using namespace match3;
 

@@ -41,7 +41,7 @@ func report(w io.Writer, cuobjdump, arch string, fatbins []string) error {
 		kernels = append(kernels, found...)
 	}
 	if !slices.ContainsFunc(kernels, func(k *kernel) bool { return k.arch == arch }) {
-		return fmt.Errorf("there is no code for %q; name one that kernels/build.sh lists, as in sm_90", arch)
+		return fmt.Errorf("there is no code for %q; name one that tools/build-kernels.sh lists, as in sm_90", arch)
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	rows := "kernel\tarch\tregisters\tspilled bytes\tshared bytes\tinstructions\ttensor-core\t16-byte accesses\tother accesses\n"

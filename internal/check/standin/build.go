@@ -62,7 +62,7 @@ func buildShippedModule(path string) (string, error) {
 	}
 	module, err := buildModule(string(source), string(image))
 	if err != nil {
-		return "", fmt.Errorf("kernels/%s: %w", filepath.Base(path), err)
+		return "", fmt.Errorf("kernels/gen/%s: %w", filepath.Base(path), err)
 	}
 	return module, nil
 }
@@ -76,11 +76,11 @@ func findKernels() (string, error) {
 		return "", errStartingDirectory
 	}
 	for dir := startingDirectory; ; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "kernels", "match3.ptx")); err == nil {
-			return filepath.Join(dir, "kernels"), nil
+		if _, err := os.Stat(filepath.Join(dir, "kernels", "gen", "match3.ptx")); err == nil {
+			return filepath.Join(dir, "kernels", "gen"), nil
 		}
 		if dir == filepath.Dir(dir) {
-			return "", fmt.Errorf("no kernels/match3.ptx in or above %s; run from the repository", startingDirectory)
+			return "", fmt.Errorf("no kernels/gen/match3.ptx in or above %s; run from the repository", startingDirectory)
 		}
 	}
 }

@@ -235,7 +235,7 @@ func TestOnlyTranslatedImagesLoad(t *testing.T) {
 	if !standin.InChild(t) {
 		return
 	}
-	fatbin, err := os.ReadFile("../../../kernels/match3.fatbin")
+	fatbin, err := os.ReadFile("../../../kernels/gen/match3.fatbin")
 	devicetest.Check(t, err)
 	d := open(t, accessors)
 	_, err = d.Load(string(fatbin))

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "../../../kernels/arrays.h"
+#include "../../../kernels/env/arrays.h"
 #include "bitboards.h"
 
 #ifdef __x86_64__

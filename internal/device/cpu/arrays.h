@@ -1,4 +1,5 @@
-// The bridge from Go to kernels/arrays.h. Each function works on the boards from `begin` to `end`.
+// The bridge from Go to kernels/env/arrays.h. Each function works on the boards from `begin` to
+// `end`.
 #pragma once
 
 #include <stdint.h>

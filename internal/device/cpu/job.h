@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "../../../kernels/env.h"
+#include "../../../kernels/env/env.h"
 #include "bitboards.h"
 
 namespace match3 {

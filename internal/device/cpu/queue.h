@@ -2,7 +2,7 @@
 // close up, so no lane idles while a long cascade ends.
 #pragma once
 
-#include "../../../kernels/game.h"
+#include "../../../kernels/rules/game.h"
 #include "lanes.h"
 
 namespace match3 {

@@ -6,7 +6,7 @@
 
 #include <immintrin.h>
 
-#include "../../../kernels/bits.h"
+#include "../../../kernels/base/bits.h"
 
 namespace match3 {
 namespace {

@@ -2,9 +2,9 @@
 // this for it.
 #pragma once
 
-#include "../../../kernels/afterstate.h"
-#include "../../../kernels/preview.h"
-#include "../../../kernels/search.h"
+#include "../../../kernels/learn/afterstate.h"
+#include "../../../kernels/search/preview.h"
+#include "../../../kernels/search/search.h"
 #include "searchbridge.h"
 
 namespace match3 {

@@ -3,8 +3,8 @@
 // cascade, is marked irregular, and the scalar rules then play it from the start.
 #pragma once
 
-#include "../../../kernels/agents.h"
-#include "../../../kernels/plain.h"
+#include "../../../kernels/env/agents.h"
+#include "../../../kernels/rules/plain.h"
 #include "queue.h"
 
 namespace match3 {

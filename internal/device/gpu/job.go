@@ -8,10 +8,10 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 )
 
-// itemThreads and jobThreads are kItemThreads and kJobThreads in kernels/thread.cuh.
+// itemThreads and jobThreads are kItemThreads and kJobThreads in kernels/base/thread.cuh.
 const itemThreads, jobThreads = 128, 256
 
-// jobKind mirrors JobKind in kernels/jobs.cuh.
+// jobKind mirrors JobKind in kernels/launch/jobs.cuh.
 type jobKind uint32
 
 const (
@@ -41,7 +41,7 @@ const (
 	policyLossJob
 )
 
-// job and chainEntry mirror Job and Chain in kernels/jobs.cuh.
+// job and chainEntry mirror Job and Chain in kernels/launch/jobs.cuh.
 type (
 	job struct {
 		kind      jobKind

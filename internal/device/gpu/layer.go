@@ -6,7 +6,7 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 )
 
-// divisor mirrors Divisor in kernels/gemm.cuh.
+// divisor mirrors Divisor in kernels/nn/gemm.cuh.
 type divisor struct{ value, magic, shift uint32 }
 
 // newDivisor rounds 2^(32+shift) / value up to 33 bits, of which magic is the lower 32.
@@ -15,7 +15,7 @@ func newDivisor(value int) divisor {
 	return divisor{uint32(value), uint32((1<<shift-value)<<32/value + 1), uint32(shift)}
 }
 
-// layerShape mirrors Layer in kernels/layer.cuh.
+// layerShape mirrors Layer in kernels/nn/layer.cuh.
 type layerShape struct {
 	rows, cols, size, in, paddedOut, images divisor
 	out, fanIn, places                      int32
@@ -33,7 +33,7 @@ func shapeOf(l device.Layer) layerShape {
 	}
 }
 
-// product gives the sizes of the structs of the same names in kernels/layer.cuh.
+// product gives the sizes of the structs of the same names in kernels/nn/layer.cuh.
 type product struct {
 	kind              jobKind
 	layer             device.Layer
@@ -55,7 +55,7 @@ func weightGradientProduct(l device.Layer) product {
 	return product{weightGradientJob, l, l.FanIn() + 1, paddedOut(l), places(l)}
 }
 
-// These are the constants of kernels/gemm.cuh, and the launch bound in jobs.cuh.
+// These are the constants of kernels/nn/gemm.cuh, and the launch bound in jobs.cuh.
 const (
 	tileSize, stepDepth     = 32, 16
 	jobWarps                = jobThreads / 32
@@ -76,7 +76,7 @@ func (p product) sharers(multiprocessors int) (warps, blocks int) {
 	return warps, ceilDiv(p.steps(), warps*ceilDiv(p.steps(), warps*blocks))
 }
 
-// split mirrors Split in kernels/gemm.cuh, up to its pointers.
+// split mirrors Split in kernels/nn/gemm.cuh, up to its pointers.
 type split struct {
 	tileCols, warps, blocks divisor
 	steps, warpSteps        uint32

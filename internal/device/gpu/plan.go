@@ -5,7 +5,7 @@ import (
 	"github.com/match3-sim/match3/internal/env/packed"
 )
 
-// optimizerQuads is kOptimizerQuads in kernels/optimizer.cuh.
+// optimizerQuads is kOptimizerQuads in kernels/learn/optimizer.cuh.
 const optimizerQuads = 4
 
 const quadBytes, warpSize = 16, 32

@@ -9,7 +9,7 @@ type (
 	wave  []chain
 )
 
-// maxChain is kMaxChain in kernels/jobs.cuh.
+// maxChain is kMaxChain in kernels/launch/jobs.cuh.
 const maxChain = 8
 
 // slot is a task's place: its wave, and the index of its chain's first task.

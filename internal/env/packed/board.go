@@ -11,7 +11,7 @@ import (
 // Bit r·cols + c of a bitboard is the cell at row r, column c.
 type field struct{ first, bits int }
 
-// The fields of Board and FullBoard in kernels/board.h, which explains their codes.
+// The fields of Board and FullBoard in kernels/rules/board.h, which explains their codes.
 var (
 	colorField    = field{0, 3}
 	rightField    = field{3, 1}
@@ -33,7 +33,7 @@ const (
 	chocolateCode = 7
 )
 
-// remaining mirrors Remaining in kernels/board.h.
+// remaining mirrors Remaining in kernels/rules/board.h.
 type remaining struct {
 	moves, score, ingredients int32
 	collect                   [10]uint16

@@ -112,7 +112,7 @@ func (l Layout) Scales() []float32 {
 	return scales
 }
 
-// CompactPlanes returns the number of planes in a compact observation; see kernels/arrays.h.
+// CompactPlanes returns the number of planes in a compact observation; see kernels/env/arrays.h.
 func (l Layout) CompactPlanes() int {
 	const foldedKinds = 7
 	return 1 + when(l.Engine == Full, 1+len(fullPlanes)-foldedKinds)

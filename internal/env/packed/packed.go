@@ -49,7 +49,7 @@ func (l Layout) MaskWords() int { return (l.Actions() + 63) / 64 }
 // Area returns the number of cells.
 func (l Layout) Area() int { return l.Rows() * l.Cols() }
 
-// Level mirrors LevelData in kernels/level.h.
+// Level mirrors LevelData in kernels/rules/level.h.
 type Level struct {
 	Start                                                         [fullWords]uint64
 	Cells, FirstColumn, Playable, Spawners, Exits, Checkers, Open [2]uint64

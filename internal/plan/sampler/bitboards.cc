@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "../../../kernels/value.h"
+#include "../../../kernels/search/value.h"
 
 namespace {
 

@@ -6,7 +6,7 @@ import (
 	"github.com/match3-sim/match3/game"
 )
 
-// These are as in kernels/features.h.
+// These are as in kernels/search/board_features.h.
 const (
 	windowBits, horizon, blankCounts = 12, 32, 17
 	cellPlanes, timers, workSteps    = 11, 8, 32

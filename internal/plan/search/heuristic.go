@@ -2,7 +2,7 @@ package search
 
 import "github.com/match3-sim/match3/game"
 
-// The built-in value is in points. kernels/heuristic.h has the same figures.
+// The built-in value is in points. kernels/search/heuristic.h has the same figures.
 const (
 	pieceWorth, winWorth, spareMoveWorth, lossCost        = 60, 10000, 300, 10000
 	jellyCost, coverCost, blockerCost, collectCost        = 500, 1000, 250, 350

@@ -51,7 +51,7 @@ func (g colorGrid) matchesOverColumn(row, col int) (matches int) {
 	return matches + three(g.at(row-1, col), g.at(row+3, col), g.at(row-2, col), g.at(row+4, col))
 }
 
-// primedKind is the twin of primed_kind in kernels/primed.h.
+// primedKind is the twin of primed_kind in kernels/search/primed.h.
 func primedKind(board game.Board) int {
 	g, best, primed := colorGrid(board), 0, 0
 	for cell := range board.Cells {

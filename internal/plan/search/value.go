@@ -2,7 +2,7 @@ package search
 
 import "github.com/match3-sim/match3/game"
 
-// The units of a learned value, as in kernels/value.h.
+// The units of a learned value, as in kernels/search/value.h.
 const point, sureWin, doubling = 1 << 14, 1 << 30, 1 << 20
 
 // These are for an extended value.

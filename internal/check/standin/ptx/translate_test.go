@@ -14,7 +14,7 @@ func inKernel(body string) string {
 }
 
 func TestShippedPTXTranslatesWhole(t *testing.T) {
-	source, err := os.ReadFile("../../../../kernels/match3.ptx")
+	source, err := os.ReadFile("../../../../kernels/gen/match3.ptx")
 	if err != nil {
 		t.Fatal(err)
 	}

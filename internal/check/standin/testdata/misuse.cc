@@ -1,5 +1,5 @@
-// Calls the driver in ways that internal/device/gpu/cuda cannot. Usage: misuse SCENARIO right|wrong. It prints
-// the first error and exits with 1, or exits with 0.
+// Calls the driver in ways that internal/device/gpu/cuda cannot. Usage: misuse SCENARIO
+// right|wrong. It prints the first error and exits with 1, or exits with 0.
 #include <cuda.h>
 #include <pthread.h>
 

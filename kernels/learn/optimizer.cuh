@@ -2,7 +2,7 @@
 // due. These are jobs for jobs.cuh.
 #pragma once
 
-#include "quad.cuh"
+#include "../base/quad.cuh"
 
 namespace match3 {
 

@@ -1,7 +1,7 @@
 // The CUDA module for every card. `make kernels` builds it into match3.ptx and match3.fatbin.
-#include "arrays.cuh"
-#include "env.cuh"
-#include "float_core.cuh"
+#include "../env/arrays.cuh"
+#include "../env/env.cuh"
+#include "../nn/float_core.cuh"
 #include "jobs.cuh"
 
 namespace match3 {

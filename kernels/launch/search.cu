@@ -1,10 +1,10 @@
 // The module for search, previews and learning afterstates, once for each engine. In `search` a
 // warp has a board, and its lanes share out the moves and then the imagined futures. Elsewhere a
 // thread has one.
-#include "afterstate.h"
-#include "preview.h"
-#include "search.h"
-#include "thread.cuh"
+#include "../base/thread.cuh"
+#include "../learn/afterstate.h"
+#include "../search/preview.h"
+#include "../search/search.h"
 
 #define M3_SEARCH_KERNELS(name, Rules)                                                             \
   M3_KERNEL(kItemThreads, 1)                                                                       \

@@ -2,8 +2,8 @@
 // neighboring threads write neighboring bytes.
 #pragma once
 
+#include "../base/thread.cuh"
 #include "arrays.h"
-#include "thread.cuh"
 
 #define M3_ARRAY_KERNELS(name, Engine)                                                            \
   M3_KERNEL(kItemThreads)                                                                         \

@@ -2,7 +2,7 @@
 // It is all whole numbers, so every device agrees. internal/plan/search/value.go is its twin.
 #pragma once
 
-#include "features.h"
+#include "board_features.h"
 
 // The CPU builds these headers for two instruction sets, which a nameless namespace keeps apart.
 // nvcc would name it after the source's path, and the PTX would differ between checkouts.

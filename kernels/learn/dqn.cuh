@@ -4,8 +4,8 @@
 // These few threads hold up a whole step, so they start many loads before they use any.
 #pragma once
 
-#include "env.h"
-#include "thread.cuh"
+#include "../base/thread.cuh"
+#include "../env/env.h"
 
 namespace match3 {
 

@@ -1,5 +1,6 @@
 // The sparse features of a board, each with a weight in a learned value. docs/agents.md lists them
-// in the order of their weights, which is a file format; internal/plan/search/features.go is their twin.
+// in the order of their weights, which is a file format; internal/plan/search/features.go is their
+// twin.
 #pragma once
 
 #include "heuristic.h"

@@ -1,6 +1,6 @@
 // The CUDA module for cards with bf16 tensor cores, built into tensor.ptx and tensor.fatbin.
+#include "../nn/tensor_core.cuh"
 #include "jobs.cuh"
-#include "tensor_core.cuh"
 
 namespace match3 {
 

@@ -3,7 +3,7 @@
 // game's draws: its own follow from the board.
 #pragma once
 
-#include "env.h"
+#include "../env/env.h"
 #include "value.h"
 
 namespace match3 {

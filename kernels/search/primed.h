@@ -2,7 +2,7 @@
 // pieces above it that would match as they fall. It reads patterns, and plays no move.
 #pragma once
 
-#include "geometry.h"
+#include "../rules/geometry.h"
 
 namespace match3 {
 

@@ -1,7 +1,7 @@
 // Boards as bitboards. Bit r * cols + c is the cell at row r, column c.
 #pragma once
 
-#include "bits.h"
+#include "../base/bits.h"
 
 namespace match3 {
 

@@ -2,8 +2,8 @@
 // They may be chained, and so read nothing through the read-only cache.
 #pragma once
 
-#include "env.h"
-#include "quad.cuh"
+#include "../base/quad.cuh"
+#include "../env/env.h"
 
 namespace match3 {
 

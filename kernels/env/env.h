@@ -2,9 +2,9 @@
 // internal/device documents each operation and mirrors these structs.
 #pragma once
 
+#include "../rules/full.h"
+#include "../rules/plain.h"
 #include "agents.h"
-#include "full.h"
-#include "plain.h"
 
 namespace match3 {
 

@@ -21,7 +21,7 @@
 //   fold()                   where in the tile a second half of each sum lies, or 0
 #pragma once
 
-#include "quad.cuh"
+#include "../base/quad.cuh"
 
 namespace match3 {
 

@@ -5,11 +5,11 @@
 // A job is a struct of its arguments, which gpu/plan.go lists in the same order.
 #pragma once
 
-#include "dqn.cuh"
-#include "elementwise.cuh"
-#include "layer.cuh"
-#include "optimizer.cuh"
-#include "policy.cuh"
+#include "../learn/dqn.cuh"
+#include "../learn/optimizer.cuh"
+#include "../learn/policy.cuh"
+#include "../nn/elementwise.cuh"
+#include "../nn/layer.cuh"
 
 namespace match3 {
 

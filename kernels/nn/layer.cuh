@@ -2,7 +2,7 @@
 // a 1 × 1 board. device.Layer in Go documents the layouts of activations and weights.
 #pragma once
 
-#include "env.h"
+#include "../env/env.h"
 #include "gemm.cuh"
 
 namespace match3 {

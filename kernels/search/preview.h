@@ -1,8 +1,8 @@
-// What each legal swap is certain to do, as planes for a network. internal/plan/search/preview.go is its
-// twin on the reference rules, and docs/learners.md lists the counts.
+// What each legal swap is certain to do, as planes for a network. internal/plan/search/preview.go
+// is its twin on the reference rules, and docs/learners.md lists the counts.
 #pragma once
 
-#include "env.h"
+#include "../env/env.h"
 #include "value.h"
 
 namespace match3 {

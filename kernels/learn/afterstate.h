@@ -2,8 +2,8 @@
 // and mirrors these structs; internal/plan/search/learn.go is the twin on the reference rules.
 #pragma once
 
-#include "env.h"
-#include "value.h"
+#include "../env/env.h"
+#include "../search/value.h"
 
 namespace match3 {
 

@@ -2,8 +2,8 @@
 // internal/plan/search/heuristic.go is its twin on the reference rules.
 #pragma once
 
-#include "full.h"
-#include "plain.h"
+#include "../rules/full.h"
+#include "../rules/plain.h"
 
 namespace match3 {
 

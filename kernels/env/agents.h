@@ -1,7 +1,7 @@
 // The built-in agents. Each rates the legal swaps and takes one of the best at random.
 #pragma once
 
-#include "game.h"
+#include "../rules/game.h"
 
 namespace match3 {
 

@@ -2,8 +2,8 @@
 // `observe` and `encode`, where neighboring threads write neighboring values.
 #pragma once
 
+#include "../base/thread.cuh"
 #include "env.h"
-#include "thread.cuh"
 
 #define M3_ENV_KERNELS(name, Engine)                                                               \
   M3_KERNEL(kItemThreads)                                                                          \

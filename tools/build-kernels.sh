@@ -7,8 +7,8 @@
 set -euo pipefail
 nvcc=$1 check=${3:-}
 out=$(mkdir -p "$2" && cd "$2" && pwd)
-cd "$(dirname "$0")"
-readonly sources=$PWD checked_arch=90 cuobjdump=${nvcc%nvcc}cuobjdump
+cd "$(dirname "$0")/../kernels/launch"
+readonly generated=$PWD/../gen checked_arch=90 cuobjdump=${nvcc%nvcc}cuobjdump
 
 # Prints a fatbin's PTX, and its machine code for the checked card.
 contents() (
@@ -20,7 +20,7 @@ contents() (
 
 # Usage: is_current NAME ARCH...
 is_current() {
-  local kept=$sources/$1 built=$out/$1
+  local kept=$generated/$1 built=$out/$1
   shift
   cmp -s "$built.ptx" "$kept.ptx" &&
     [[ $("$cuobjdump" --list-elf "$kept.fatbin" | grep -oP 'sm_\K\d+' | sort -n | xargs) == "$*" ]] &&
@@ -47,7 +47,7 @@ build() (
   fi
   "$nvcc" -fatbin --threads 0 -Xfatbin -compress-all "${targets[@]}" "$name.ptx" -o "$name.fatbin"
   if [[ -n $check ]] && ! is_current "$name" "$@"; then
-    echo "kernels/$name.ptx or $name.fatbin is stale; run \`make kernels\`" >&2
+    echo "kernels/gen/$name.ptx or $name.fatbin is stale; run \`make kernels\`" >&2
     exit 1
   fi
 )

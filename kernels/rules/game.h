@@ -9,7 +9,7 @@
 //   planes(), plane(board, index)          the observation
 #pragma once
 
-#include "chance.h"
+#include "../base/chance.h"
 #include "geometry.h"
 
 namespace match3 {
