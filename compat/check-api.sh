@@ -11,7 +11,7 @@ go run ./compat/apistubs "$@" "$scratch/current"
 go -C "$scratch/current" run "$apidiff" -m -w "$scratch/current.api" "$module"
 for release in compat/testdata/v*; do
   # apidiff takes the older module from the current folder. It exits with 0 whatever it finds.
-  breaks=$(go -C "$tools/release/api" run "$apidiff" -m -incompatible "$module" "$scratch/current.api")
+  breaks=$(go -C "$release/api" run "$apidiff" -m -incompatible "$module" "$scratch/current.api")
   if [ -n "$breaks" ]; then
     printf 'These changes break programs written against %s:\n%s\n' "${release##*/}" "$breaks" >&2
     exit 1
