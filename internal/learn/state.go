@@ -69,7 +69,7 @@ func (n *Network) SaveWeights(file *tensorfile.File, target device.Buffer) error
 // RestoreWeights takes what SaveWeights wrote after some updates.
 func (n *Network) RestoreWeights(file *tensorfile.File, target device.Buffer, updates int) error {
 	for prefix, buffer := range n.copies(target) {
-		tensors, err := file.Tensors(prefix, n.Architecture)
+		tensors, err := file.Fill(prefix, n.Architecture.Tensors())
 		if err != nil {
 			return err
 		}

@@ -5,15 +5,12 @@ import (
 
 	"github.com/match3-sim/match3/internal/chance"
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/format/tensorfile"
 )
 
 // Tensor is a layer's weights or biases, with PyTorch's names, shapes and order. Files hold these,
 // so that the devices' packed order is free to change.
-type Tensor struct {
-	Name   string
-	Shape  []int
-	Values []float32
-}
+type Tensor = tensorfile.Tensor
 
 // Tensors returns the weights and then the biases of each layer, all zero.
 func (a Architecture) Tensors() []Tensor {
@@ -21,8 +18,8 @@ func (a Architecture) Tensors() []Tensor {
 	for _, layer := range a.plan().layers() {
 		l := layer.shape
 		tensors = append(tensors,
-			Tensor{layer.name + ".weight", append([]int{l.Out}, layer.filter...), make([]float32, l.Out*l.FanIn())},
-			Tensor{layer.name + ".bias", []int{l.Out}, make([]float32, l.Out)})
+			Tensor{Name: layer.name + ".weight", Shape: append([]int{l.Out}, layer.filter...), Values: make([]float32, l.Out*l.FanIn())},
+			Tensor{Name: layer.name + ".bias", Shape: []int{l.Out}, Values: make([]float32, l.Out)})
 	}
 	return tensors
 }
@@ -87,13 +84,4 @@ func (a Architecture) pair(tensors []Tensor, flat []float32, visit func(plain, p
 }
 
 // Finite reports whether no value is NaN or infinite.
-func Finite(tensors []Tensor) bool {
-	for _, tensor := range tensors {
-		for _, value := range tensor.Values {
-			if !(math.Abs(float64(value)) <= math.MaxFloat32) {
-				return false
-			}
-		}
-	}
-	return true
-}
+func Finite(tensors []Tensor) bool { return tensorfile.Finite(tensors) }

@@ -13,11 +13,18 @@ import (
 	"strconv"
 
 	"github.com/nlpodyssey/safetensors"
-	"github.com/x448/float16"
 
-	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/format/atomicfile"
-	"github.com/match3-sim/match3/internal/nn"
+)
+
+// A file begins with the size of its header, which is JSON. The tensors' data follows that.
+const headerSizeBytes = 8
+
+// These are the keys of the metadata that this package writes.
+const (
+	kindKey     = "kind"
+	versionKey  = "format_version"
+	checksumKey = "crc32"
 )
 
 // Format is a kind of file, and the newest version of it.
@@ -35,7 +42,7 @@ type File struct {
 // New returns an empty file of a format.
 func New(format Format) *File {
 	return &File{
-		Metadata: map[string]string{"kind": format.Name, "format_version": strconv.Itoa(format.Version)},
+		Metadata: map[string]string{kindKey: format.Name, versionKey: strconv.Itoa(format.Version)},
 		tensors:  map[string]safetensors.TensorView{},
 	}
 }
@@ -60,23 +67,35 @@ func Parse(data []byte, format Format) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the file is cut short or damaged (%w)", err)
 	}
-	f := &File{header.Metadata(), map[string]safetensors.TensorView{}}
+	f := &File{Metadata: header.Metadata(), tensors: map[string]safetensors.TensorView{}}
+	body := data[headerSizeBytes+headerSize:]
 	for name, info := range header.Tensors() {
-		if f.tensors[name], err = safetensors.NewTensorView(info.DType, info.Shape, data[8+headerSize:][info.DataOffsets[0]:info.DataOffsets[1]]); err != nil {
+		begin, end := info.DataOffsets[0], info.DataOffsets[1]
+		view, err := safetensors.NewTensorView(info.DType, info.Shape, body[begin:end])
+		if err != nil {
 			return nil, fmt.Errorf("tensor %q: %w", name, err)
 		}
+		f.tensors[name] = view
 	}
-	switch kind := f.Metadata["kind"]; kind {
-	case format.Name:
-	case "":
-		return nil, fmt.Errorf("it is not a %s: its metadata names no kind", format.Name)
-	default:
-		return nil, KindError{kind, format.Name}
-	}
-	if version, err := strconv.Atoi(f.Metadata["format_version"]); err != nil || version < 1 || version > format.Version {
-		return nil, fmt.Errorf("its format version is %.10q and this program reads up to %d; upgrade match3", f.Metadata["format_version"], format.Version)
+	if err := f.checkFormat(format); err != nil {
+		return nil, err
 	}
 	return f, nil
+}
+
+func (f *File) checkFormat(format Format) error {
+	kind := f.Metadata[kindKey]
+	if kind == "" {
+		return fmt.Errorf("it is not a %s: its metadata names no kind", format.Name)
+	}
+	if kind != format.Name {
+		return KindError{Kind: kind, Wanted: format.Name}
+	}
+	version, err := strconv.Atoi(f.Metadata[versionKey])
+	if err != nil || version < 1 || version > format.Version {
+		return fmt.Errorf("its format version is %.10q and this program reads up to %d; upgrade match3", f.Metadata[versionKey], format.Version)
+	}
+	return nil
 }
 
 // read looks at the start first, to refuse a large file of another kind at once.
@@ -87,11 +106,11 @@ func read(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	reader := bufio.NewReader(file)
-	start, err := reader.Peek(9)
+	start, err := reader.Peek(headerSizeBytes + 1)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, errors.Unwrap(err)
 	}
-	if len(start) < 9 || start[8] != '{' {
+	if len(start) <= headerSizeBytes || start[headerSizeBytes] != '{' {
 		return nil, errors.New("it is not a safetensors file")
 	}
 	return io.ReadAll(reader)
@@ -99,7 +118,9 @@ func read(path string) ([]byte, error) {
 
 // Save writes the file atomically.
 func (f *File) Save(path string) error {
-	return atomicfile.Write(path, func(w io.Writer) error { return safetensors.SerializeToWriter(f.tensors, f.Metadata, w) })
+	return atomicfile.Write(path, func(w io.Writer) error {
+		return safetensors.SerializeToWriter(f.tensors, f.Metadata, w)
+	})
 }
 
 // Seal records a checksum of everything in the file.
@@ -107,8 +128,6 @@ func (f *File) Seal() { f.Metadata[checksumKey] = f.checksum() }
 
 // Intact reports whether the file is as it was when it was sealed.
 func (f *File) Intact() bool { return f.Metadata[checksumKey] == f.checksum() }
-
-const checksumKey = "crc32"
 
 func (f *File) checksum() string {
 	sum := crc32.NewIEEE()
@@ -154,66 +173,14 @@ func (f *File) Bytes(name string) ([]byte, error) {
 	return view.Data(), nil
 }
 
-// Upload copies a tensor's raw contents into a buffer of the same size.
-func (f *File) Upload(d device.Device, to device.Buffer, name string) error {
+// SizedBytes is Bytes for a tensor that must have a size.
+func (f *File) SizedBytes(name string, size int) ([]byte, error) {
 	data, err := f.Bytes(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if len(data) != to.Size {
-		return fmt.Errorf("tensor %q has %d bytes, but the settings need %d", name, len(data), to.Size)
+	if len(data) != size {
+		return nil, fmt.Errorf("tensor %q has %d bytes, but the settings need %d", name, len(data), size)
 	}
-	return d.Upload(to, data)
-}
-
-// PutTensors stores tensors under a prefix, as float32 or, if half is set, as float16.
-func (f *File) PutTensors(prefix string, tensors []nn.Tensor, half bool) error {
-	for _, tensor := range tensors {
-		if !half {
-			f.put(prefix+tensor.Name, safetensors.F32, tensor.Shape, device.Cast[byte](tensor.Values))
-			continue
-		}
-		halves := make([]float16.Float16, len(tensor.Values))
-		for i, value := range tensor.Values {
-			if halves[i] = float16.Fromfloat32(value); !halves[i].IsFinite() {
-				return fmt.Errorf("%s holds %g, which half precision cannot", tensor.Name, value)
-			}
-		}
-		f.put(prefix+tensor.Name, safetensors.F16, tensor.Shape, device.Cast[byte](halves))
-	}
-	return nil
-}
-
-// Tensors reads a network's tensors from under a prefix.
-func (f *File) Tensors(prefix string, architecture nn.Architecture) ([]nn.Tensor, error) {
-	return f.Fill(prefix, architecture.Tensors())
-}
-
-// Fill reads the values of tensors whose names and shapes are known, and returns the tensors.
-func (f *File) Fill(prefix string, tensors []nn.Tensor) ([]nn.Tensor, error) {
-	for _, tensor := range tensors {
-		name := prefix + tensor.Name
-		data, err := f.Bytes(name)
-		if err != nil {
-			return nil, err
-		}
-		switch view := f.tensors[name]; {
-		case !slices.Equal(view.Shape(), sizes(tensor.Shape)):
-			return nil, fmt.Errorf("tensor %q has shape %v, but the architecture needs %v", name, view.Shape(), tensor.Shape)
-		case view.DType() == safetensors.F32:
-			copy(device.Cast[byte](tensor.Values), data)
-		case view.DType() == safetensors.F16:
-			halves := make([]float16.Float16, len(tensor.Values))
-			copy(device.Cast[byte](halves), data)
-			for i, half := range halves {
-				tensor.Values[i] = half.Float32()
-			}
-		default:
-			return nil, fmt.Errorf("tensor %q is %s; it must be F32 or F16", name, view.DType())
-		}
-	}
-	if !nn.Finite(tensors) {
-		return nil, errors.New("some weights are not finite")
-	}
-	return tensors, nil
+	return data, nil
 }

@@ -31,7 +31,11 @@ func (l *Learner) Save(file *tensorfile.File) error {
 // Restore takes the state that Save wrote, on any device, for the same settings.
 func (l *Learner) Restore(file *tensorfile.File) error {
 	for name, buffer := range l.State() {
-		if err := file.Upload(l.device, buffer, name); err != nil {
+		data, err := file.SizedBytes(name, buffer.Size)
+		if err != nil {
+			return err
+		}
+		if err := l.device.Upload(buffer, data); err != nil {
 			return err
 		}
 	}

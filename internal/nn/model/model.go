@@ -79,6 +79,6 @@ func load(path string) (*Model, error) {
 	if err := m.Architecture.Check(m.Level); err != nil {
 		return nil, err
 	}
-	m.Weights, err = file.Tensors("", m.Architecture)
+	m.Weights, err = file.Fill("", m.Architecture.Tensors())
 	return m, err
 }

@@ -75,7 +75,7 @@ func train(s learn.Settings, open device.Opener) (t trained, err error) {
 		}
 		t.records = append(t.records, data)
 	}
-	end, err := file.Tensors("online.", start.Architecture)
+	end, err := file.Fill("online.", start.Architecture.Tensors())
 	if err != nil {
 		return t, err
 	}
