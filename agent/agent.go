@@ -16,12 +16,12 @@ import (
 	"github.com/match3-sim/match3/internal/plan/sampler"
 )
 
-var policies = map[string]device.Policy{"random": device.Random, "greedy": device.Greedy, "lookahead": device.Lookahead}
+var policies = map[string]device.BuiltinAgent{"random": device.Random, "greedy": device.Greedy, "lookahead": device.Lookahead}
 
 // Agent is a built-in policy, a search, a trained model, or a file of games that were already played.
 type Agent struct {
 	name   string
-	policy device.Policy
+	policy device.BuiltinAgent
 	model  *model.Model
 	valued *valued
 	tree   *treeSearch
@@ -108,7 +108,7 @@ func (a *Agent) Choose(level *game.Level, state game.State) (action int, err err
 	env := device.NewEnv(d, level, 1)
 	err = errors.Join(device.Write(d, env.Boards.Buffer, words...), device.Write(d, env.Progress, device.Progress{Moves: int32(state.Moves)}))
 	if err == nil {
-		err = device.Run(d, a.chooseOps(d, env, device.Buffer{})...)
+		err = device.Run(d, a.chooseOps(d, env, device.Buffer[device.Idle]{})...)
 	}
 	if err != nil {
 		return 0, err

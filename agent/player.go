@@ -55,14 +55,15 @@ func evenBatch(games, most int) int {
 }
 
 func (a *Agent) wholeGamePlayer(d device.Device, level *game.Level, count int) (player, error) {
+	seriesBuffer := device.Make[device.Series](d, 1)
 	op := device.Play{
-		Layout: packed.LayoutOf(level), Count: count, Policy: a.policy,
-		Series: device.Make[device.Series](d, 1), Outcomes: device.Make[device.Outcome](d, count),
+		Layout: packed.LayoutOf(level), Count: count, Agent: a.policy,
+		Series: seriesBuffer.View(), Outcomes: device.Make[device.Outcome](d, count),
 	}
 	play, err := d.Compile(op)
 	endings := make([]ending, count)
 	return func(_ context.Context, series device.Series) ([]ending, error) {
-		if err := start(d, op.Series, series, play); err != nil {
+		if err := start(d, seriesBuffer, series, play); err != nil {
 			return nil, err
 		}
 		outcomes, err := device.Read[device.Outcome](d, op.Outcomes)
@@ -75,7 +76,7 @@ func (a *Agent) wholeGamePlayer(d device.Device, level *game.Level, count int) (
 
 // chooseOps returns the operations that write the agent's choices into the env's Actions. A search
 // skips the boards that `idle` marks. A tree search has none: it chooses in prepareMove.
-func (a *Agent) chooseOps(d device.Device, env device.Env, idle device.Buffer) []device.Op {
+func (a *Agent) chooseOps(d device.Device, env device.Env, idle device.Buffer[device.Idle]) []device.Op {
 	if a.tree != nil {
 		return nil
 	}
@@ -83,19 +84,19 @@ func (a *Agent) chooseOps(d device.Device, env device.Env, idle device.Buffer) [
 		return []device.Op{a.valued.search(d, env, idle)}
 	}
 	if a.model == nil {
-		return []device.Op{device.Suggest{Env: env, Policy: a.policy}}
+		return []device.Op{device.Suggest{Env: env, Agent: a.policy}}
 	}
 	network := a.model.Architecture
-	pass, weights := nn.NewPass(d, network, env.Boards.Count, false), device.Make[float32](d, network.Size())
+	pass, weights := nn.NewPass(d, network, env.Boards.Count, false), device.Make[device.Weight](d, network.Size())
 	_ = device.Write(d, weights, network.Pack(a.model.Weights)...) // Compile reports a failure.
 	legal, neverExplore := device.NewMask(d, env.Boards), device.Exploration{Span: 1}
 	values := pass.CopyActions(d)
 	return append(pass.Forward(weights, env.Boards), values, legal,
-		device.Act{Mask: legal, Exploration: neverExplore, Moves: device.Make[uint64](d, 1), Values: values.To, Actions: env.Actions})
+		device.Act{Mask: legal, Exploration: neverExplore, Moves: device.Make[device.MoveCount](d, 1).View(), Values: device.As[device.Activation](values.To).View(), Actions: env.Actions})
 }
 
 func (a *Agent) steppingPlayer(d device.Device, level *game.Level, count int, keepActions bool) (player, error) {
-	env, idle := device.NewEnv(d, level, count), d.Alloc(count)
+	env, idle := device.NewEnv(d, level, count), device.Make[device.Idle](d, count)
 	reset, err := d.Compile(device.Reset{Env: env})
 	if err != nil {
 		return nil, err
@@ -120,7 +121,7 @@ func (a *Agent) steppingPlayer(d device.Device, level *game.Level, count int, ke
 }
 
 // prepareMove is the host's part of a move. It spares a search the boards whose first game is over.
-func (a *Agent) prepareMove(ctx context.Context, d device.Device, env device.Env, idle device.Buffer, endings []ending) error {
+func (a *Agent) prepareMove(ctx context.Context, d device.Device, env device.Env, idle device.Buffer[device.Idle], endings []ending) error {
 	if a.tree != nil {
 		return a.tree.chooseAll(ctx, d, env, endings)
 	}
@@ -153,7 +154,7 @@ func follow(d device.Device, env device.Env, endings []ending, keepActions bool)
 	return playing, err
 }
 
-func start(d device.Device, to device.Buffer, series device.Series, program device.Program) error {
+func start(d device.Device, to device.Buffer[device.Series], series device.Series, program device.Program) error {
 	if err := device.Write(d, to, series); err != nil {
 		return err
 	}

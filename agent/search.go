@@ -113,11 +113,12 @@ func (v *valued) boards(games, most int) int {
 	return evenBatch(games, max(most/16, min(most, most*1024/v.sampledMoves())))
 }
 
-func (v *valued) search(d device.Device, env device.Env, idle device.Buffer) device.Search {
-	op := device.Search{Env: env, Budget: v.spend(env.Boards.Layout.Level), Idle: idle}
+func (v *valued) search(d device.Device, env device.Env, idle device.Buffer[device.Idle]) device.Search {
+	op := device.Search{Env: env, Budget: v.spend(env.Boards.Layout.Level), Idle: idle.View()}
 	if learned, _ := v.on(env.Boards.Layout.Level); learned != nil { // Check has reported a failure.
-		op.Weights = device.Make[int32](d, len(learned.Weights))
-		_ = device.Write(d, op.Weights, learned.Weights...) // Compile reports a failure.
+		weights := device.Make[device.ValueWeight](d, len(learned.Weights))
+		op.Weights = weights.View()
+		_ = device.Write(d, weights, learned.Weights...) // Compile reports a failure.
 	}
 	return op
 }

@@ -130,7 +130,7 @@ type allocationMeter struct {
 
 func (m *allocationMeter) AllocHost(bytes int) []byte { return device.MakeHost[byte](m.Device, bytes) }
 
-func (m *allocationMeter) Alloc(bytes int) device.Buffer {
+func (m *allocationMeter) Alloc(bytes int) device.Span {
 	m.bytes += bytes
 	return m.Device.Alloc(bytes)
 }

@@ -95,8 +95,8 @@ func (r *runner) wholeGames(w workload) (*trial, error) {
 	w.boards = min(w.boards, max(1, w.boards*game.Classic().Moves()/w.level.Moves()))
 	return onDevice(w.open, func(d device.Device) (*trial, error) {
 		op := device.Play{
-			Layout: packed.LayoutOf(w.level), Count: w.boards, Policy: device.Random,
-			Series: device.Make[device.Series](d, 1), Outcomes: device.Make[device.Outcome](d, w.boards),
+			Layout: packed.LayoutOf(w.level), Count: w.boards, Agent: device.Random,
+			Series: device.Make[device.Series](d, 1).View(), Outcomes: device.Make[device.Outcome](d, w.boards),
 		}
 		if err := device.Write(d, op.Series, device.Series{Seed: r.Seed}); err != nil {
 			return nil, err

@@ -22,22 +22,24 @@ type Call struct {
 // Accept copies the Call's actions into the Env's.
 type Accept struct {
 	Env
-	Call Buffer
+	Call Buffer[Call]
 }
 
 // Conclude follows a Step. It truncates each game that has had MaxIllegal illegal actions in a row,
-// and starts that board's next. Streaks holds each board's count, as a uint32.
+// and starts that board's next.
 type Conclude struct {
 	Env
-	MaxIllegal    int
-	Streaks, Call Buffer
+	MaxIllegal int
+	Streaks    Buffer[Streak]
+	Call       Buffer[Call]
 }
 
 // Deliver fills the Call's arrays.
 type Deliver struct {
-	Boards         Boards
-	Compact        bool
-	Outcomes, Call Buffer
+	Boards   Boards
+	Compact  bool
+	Outcomes View[Outcome]
+	Call     View[Call]
 }
 
 func (Accept) op()   {}

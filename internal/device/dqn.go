@@ -38,13 +38,26 @@ type (
 
 // Transitions is a replay buffer, or a batch sampled from one.
 type Transitions struct {
-	Before, After Boards
-	Moves         Buffer // a Move for each
+	Before Boards
+	After  BoardsAfter
+	Moves  Buffer[Move]
+}
+
+// TransitionsView is Transitions that an operation only reads.
+type TransitionsView struct {
+	Before View[BoardWord]
+	After  View[AfterWord]
+	Moves  View[Move]
+}
+
+// View returns the transitions as the input of an operation.
+func (t Transitions) View() TransitionsView {
+	return TransitionsView{t.Before.Buffer.View(), t.After.Buffer.View(), t.Moves.View()}
 }
 
 // NewTransitions allocates count transitions.
 func NewTransitions(d Device, level *game.Level, count int) Transitions {
-	return Transitions{NewBoards(d, level, count), NewBoards(d, level, count), Make[Move](d, count)}
+	return Transitions{NewBoards(d, level, count), NewBoardsAfter(d, level, count), Make[Move](d, count)}
 }
 
 // Act chooses among the legal actions of each board: at random with probability ε, and otherwise
@@ -52,40 +65,47 @@ func NewTransitions(d Device, level *game.Level, count int) Transitions {
 type Act struct {
 	Mask        Mask
 	Exploration Exploration
-	Moves       Buffer // counts the moves played so far
-	Values      Buffer
-	Actions     Buffer
+	Moves       View[MoveCount]
+	Values      View[Activation]
+	Actions     Buffer[Action]
 }
 
-// Remember stores the step that Env has just taken from the boards Before. Transition number n
+// Remember stores the step that an Env has just taken. Transition number n
 // goes to slot n modulo the capacity, which must be at least the number of boards.
 type Remember struct {
-	Env    Env
-	Before Boards
-	Reward Reward
-	Moves  Buffer // counts the transitions stored so far
-	Replay Transitions
-	// Tallies has a PlayTally for each board, and GoalTallies a GoalTally.
-	Tallies, GoalTallies Buffer
+	Before   View[BoardWord]
+	After    View[AfterWord]
+	Actions  View[Action]
+	Outcomes View[Outcome]
+	Reward   Reward
+	Moves    View[MoveCount] // counts the transitions stored so far
+	Replay   Transitions
+	// Each board has one of each.
+	Tallies     Buffer[PlayTally]
+	GoalTallies Buffer[GoalTally]
 }
 
 // Sample draws a Batch uniformly, with replacement, from the filled part of Replay.
 type Sample struct {
-	Seed           uint64
-	Moves, Updates Buffer
-	Replay, Batch  Transitions
+	Seed    uint64
+	Moves   View[MoveCount]
+	Updates View[UpdateCount]
+	Replay  TransitionsView
+	Batch   Transitions
 }
 
 // TDLoss writes the gradient of the mean squared TD error with respect to Values. The target takes
 // from NextValues that of the action with the highest of NextChoices, among those that NextMask
 // allows, or 0 if it allows none. The two are one buffer, except in double DQN.
 type TDLoss struct {
-	Discount                        float32
-	Sampled                         Buffer // a Move for each sample
-	NextMask                        Mask
-	Values, NextValues, NextChoices Buffer
-	ValueGrad                       Buffer
-	Tallies                         Buffer // a LossTally for each sample
+	Discount    float32
+	Sampled     View[Move]
+	NextMask    Mask
+	Values      View[Activation]
+	NextValues  View[NextValue]
+	NextChoices View[NextRating]
+	ValueGrad   Buffer[ActivationGrad]
+	Tallies     Buffer[LossTally] // one for each sample
 }
 
 func (Act) op()      {}

@@ -33,38 +33,54 @@ const (
 	Truncated
 )
 
-// Policy is a built-in agent. Each takes one of its best legal moves at random.
-type Policy uint64
+// BuiltinAgent is an agent that needs no model. Each takes one of its best legal moves at random.
+type BuiltinAgent uint64
 
 const (
-	Random    Policy = iota
-	Greedy           // most colored pieces in the first round
-	Lookahead        // highest certain score
+	Random    BuiltinAgent = iota
+	Greedy                 // most colored pieces in the first round
+	Lookahead              // highest certain score
 )
 
 // Boards is Count packed boards of one level.
 type Boards struct {
 	Layout packed.Layout
 	Count  int
-	Buffer Buffer
+	Buffer Buffer[BoardWord]
 }
 
 // NewBoards allocates boards.
 func NewBoards(d Device, level *game.Level, count int) Boards {
 	layout := packed.LayoutOf(level)
-	return Boards{layout, count, Make[uint64](d, count*layout.BoardWords())}
+	return Boards{layout, count, Make[BoardWord](d, count*layout.BoardWords())}
 }
+
+// BoardsAfter is Boards as some moves left them, before any restart.
+type BoardsAfter struct {
+	Layout packed.Layout
+	Count  int
+	Buffer Buffer[AfterWord]
+}
+
+// NewBoardsAfter allocates boards.
+func NewBoardsAfter(d Device, level *game.Level, count int) BoardsAfter {
+	boards := NewBoards(d, level, count)
+	return BoardsAfter{boards.Layout, count, As[AfterWord](boards.Buffer)}
+}
+
+// Boards returns the same boards, for an operation that takes any.
+func (b BoardsAfter) Boards() Boards { return Boards{b.Layout, b.Count, As[BoardWord](b.Buffer)} }
 
 // Env is a batch of games in play.
 type Env struct {
 	Boards   Boards
-	Series   Buffer // one Series
-	Progress Buffer // a Progress for each board
-	Actions  Buffer // an int32 for each board
-	Outcomes Buffer // an Outcome for each board
+	Series   Buffer[Series] // just one
+	Progress Buffer[Progress]
+	Actions  Buffer[Action]
+	Outcomes Buffer[Outcome]
 	// After holds the boards as the last step left them, before any restart. A board that was
 	// truncated keeps the swaps that would be legal.
-	After Boards
+	After BoardsAfter
 }
 
 // NewEnv allocates an Env. It is ready once it has a Series and has been Reset.
@@ -73,9 +89,9 @@ func NewEnv(d Device, level *game.Level, count int) Env {
 		Boards:   NewBoards(d, level, count),
 		Series:   Make[Series](d, 1),
 		Progress: Make[Progress](d, count),
-		Actions:  Make[int32](d, count),
+		Actions:  Make[Action](d, count),
 		Outcomes: Make[Outcome](d, count),
-		After:    NewBoards(d, level, count),
+		After:    NewBoardsAfter(d, level, count),
 	}
 }
 
@@ -87,46 +103,47 @@ type Reset struct{ Env }
 // dealt with no legal move, any action ends the game as stuck.
 type Step struct{ Env }
 
-// Suggest writes a policy's choices into Actions, with 0 where no move is legal.
+// Suggest writes an agent's choices into Actions, with 0 where no move is legal.
 type Suggest struct {
 	Env
-	Policy Policy
+	Agent BuiltinAgent
 }
 
 // Play plays Count whole games, and writes the GameScore, GameMoves and Status of each.
 type Play struct {
-	Layout           packed.Layout
-	Count            int
-	Policy           Policy
-	Series, Outcomes Buffer
+	Layout   packed.Layout
+	Count    int
+	Agent    BuiltinAgent
+	Series   View[Series]
+	Outcomes Buffer[Outcome]
 }
 
 // Mask writes MaskWords words for each board, in which bit a tells whether action a is legal.
 type Mask struct {
 	Boards Boards
-	Masks  Buffer
+	Masks  Buffer[MaskWord]
 }
 
 // NewMask allocates the output of a Mask.
 func NewMask(d Device, boards Boards) Mask {
-	return Mask{boards, Make[uint64](d, boards.Count*boards.Layout.MaskWords())}
+	return Mask{boards, Make[MaskWord](d, boards.Count*boards.Layout.MaskWords())}
 }
 
 // Observe writes observations as int8: [board][plane][cell].
 type Observe struct {
 	Boards Boards
-	Planes Buffer
+	Planes Buffer[PlaneValue]
 }
 
 // NewObserve allocates the output of an Observe.
 func NewObserve(d Device, boards Boards) Observe {
-	return Observe{boards, d.Alloc(boards.Count * boards.Layout.Planes() * boards.Layout.Area())}
+	return Observe{boards, Make[PlaneValue](d, boards.Count*boards.Layout.Planes()*boards.Layout.Area())}
 }
 
 // Encode writes observations as a network's input: float32 [tile][plane][cell][lane].
 type Encode struct {
 	Boards Boards
-	Input  Buffer
+	Input  Buffer[Activation]
 }
 
 func (Reset) op()   {}

@@ -42,27 +42,37 @@ func (l Layer) WeightAt(row, output int) int { return At(output, row, l.FanIn()+
 // Forward computes a layer's output.
 type Forward struct {
 	Layer
-	Weights, Input, Output Buffer
+	Weights View[Weight]
+	Input   View[Activation]
+	Output  Buffer[Activation]
 }
 
 // InputGradient carries a gradient back through a layer, and through the ReLU before it.
 // Gradients of activations are always with respect to the values before their ReLU.
 type InputGradient struct {
 	Layer
-	Weights, Input, OutputGrad, InputGrad Buffer
+	Weights    View[Weight]
+	Input      View[Activation]
+	OutputGrad View[ActivationGrad]
+	InputGrad  Buffer[ActivationGrad]
 }
 
 // WeightGradient computes the gradient of a layer's weights and biases.
 type WeightGradient struct {
 	Layer
-	Input, OutputGrad, WeightGrad Buffer
+	Input      View[Activation]
+	OutputGrad View[ActivationGrad]
+	WeightGrad Buffer[WeightGrad]
 }
 
 // ELU replaces each negative x in Values with e^x − 1.
-type ELU struct{ Values Buffer }
+type ELU struct{ Values Buffer[Activation] }
 
 // ELUGradient carries Grad, in place, back through the ELU that made Values.
-type ELUGradient struct{ Values, Grad Buffer }
+type ELUGradient struct {
+	Values View[Activation]
+	Grad   Buffer[ActivationGrad]
+}
 
 // Term is a part of one of Blend's results: Weight times the input Row, and times the input Partner
 // too unless that is negative. Last is 1 in the term that ends a result, and otherwise 0.
@@ -76,8 +86,9 @@ type Term struct {
 type Blend struct {
 	Tiles, In, Out int
 	// Terms has at least one for each result, in their order.
-	Terms         []Term
-	Input, Output Buffer
+	Terms  []Term
+	Input  View[Activation]
+	Output Buffer[Activation]
 }
 
 // Optimizer mirrors the struct in kernels/learn/optimizer.cuh. SGD ignores the betas and Epsilon.
@@ -101,15 +112,17 @@ func (o Optimizer) RateAfter(updates uint64) float32 {
 // SGD takes a step of plain gradient descent.
 type SGD struct {
 	Optimizer Optimizer
-	// Updates is a uint64 that counts the earlier updates.
-	Updates                   Buffer
-	Gradient, Weights, Target Buffer
+	Updates   View[UpdateCount]
+	Gradient  View[WeightGrad]
+	Weights   Buffer[Weight]
+	Target    Buffer[TargetWeight]
 }
 
 // Adam takes a step of Adam, with PyTorch's form of the bias corrections.
 type Adam struct {
 	SGD
-	Means, Squares Buffer
+	Means   Buffer[FirstMoment]
+	Squares Buffer[SecondMoment]
 }
 
 func (Forward) op()        {}

@@ -10,34 +10,44 @@ import (
 // [tile][output][lane]: a logit for each action, and then the board's value. Its probabilities are
 // the softmax over the legal actions alone.
 
-// Estimate is what a policy knew of a move when it was made, and what Advantages adds later.
-type Estimate struct{ LogProbability, Value, Advantage, Return float32 }
+// Prediction is what a policy knew of a move when it was made, and what Advantages adds later.
+type Prediction struct{ LogProbability, Value, Advantage, Return float32 }
 
 // Rollout holds the latest moves of a batch of boards, [step][board], as Remember stores them.
 type Rollout struct {
 	Transitions
-	Estimates Buffer // an Estimate for each
+	Predictions Buffer[Prediction]
 }
 
-// Draw takes each board's action from a policy, or 0 where none is legal. The Estimate of move
+// RolloutView is a Rollout that an operation only reads.
+type RolloutView struct {
+	TransitionsView
+	Predictions View[Prediction]
+}
+
+// View returns the rollout as the input of an operation.
+func (r Rollout) View() RolloutView { return RolloutView{r.Transitions.View(), r.Predictions.View()} }
+
+// SampleActions takes each board's action from a policy, or 0 where none is legal. The Prediction of move
 // number n, which has only LogProbability and Value, goes to slot n modulo their number.
-type Draw struct {
-	Mask               Mask
-	Seed               uint64
-	Moves              Buffer // counts the moves played so far
-	Outputs            Buffer
-	Actions, Estimates Buffer
+type SampleActions struct {
+	Mask        Mask
+	Seed        uint64
+	Moves       View[MoveCount]
+	Outputs     View[Activation]
+	Actions     Buffer[Action]
+	Predictions Buffer[Prediction]
 }
 
-// Ends fetches boards whose value no Estimate holds. For each board of a Rollout it copies the one
+// BootstrapBoards fetches boards whose value no Prediction holds. For each board of a Rollout it copies the one
 // after the first truncated move in the steps from First up to End, or else after the last of them.
-type Ends struct {
-	Rollout    Transitions
+type BootstrapBoards struct {
+	Rollout    TransitionsView
 	First, End int
 	Boards     Boards
 }
 
-// Advantages completes a Rollout's Estimates by generalized advantage estimation. Its sums stop at
+// Advantages completes a Rollout's Predictions by generalized advantage estimation. Its sums stop at
 // a game's end, at the rollout's, and after every Horizon steps.
 type Advantages struct {
 	Rollout          Rollout
@@ -45,21 +55,24 @@ type Advantages struct {
 	Discount, Lambda float32
 	// EndValues is float32 [row][board], with rows of whole tiles. Row 0 has the values after the last
 	// step, and row 1 + t/GameLength those after an earlier step t that was truncated.
-	EndValues  Buffer
+	EndValues  View[Activation]
 	GameLength int
-	// Scaling, unless it is empty, gets the mean of the advantages and 1 / (their standard
-	// deviation + 1e-8), as two float32.
-	Scaling Buffer
+	// Scaling has room for one, or is empty.
+	Scaling Buffer[Scaling]
 }
 
-// Deal copies the next batch of an epoch, which holds each move of the Rollout once. With n batches in
+// Scaling normalizes a rollout's advantages. Scale is 1 / (their standard deviation + 1e-8).
+type Scaling struct{ Mean, Scale float32 }
+
+// Minibatch copies the next batch of an epoch, which holds each move of the Rollout once. With n batches in
 // an epoch, sample i of update u is move Shuffle(Seed, u/n, u%n · batch + i, moves).
-type Deal struct {
-	Seed             uint64
-	Updates          Buffer
-	Rollout          Rollout
-	Boards           Boards
-	Moves, Estimates Buffer
+type Minibatch struct {
+	Seed        uint64
+	Updates     View[UpdateCount]
+	Rollout     RolloutView
+	Boards      Boards
+	Moves       Buffer[Move]
+	Predictions Buffer[Prediction]
 }
 
 // Shuffle returns a place's entry in an epoch's permutation of [0, count). Each of its rounds is one
@@ -93,17 +106,19 @@ type Objective struct{ Clip, ValueWeight, EntropyWeight float32 }
 // where ratio is the action's probability over the one that it had when it was drawn. With a Clip of
 // 0 the first term is −A · log probability. A board with no legal move has only the value's term.
 type PolicyLoss struct {
-	Objective        Objective
-	Mask             Mask
-	Moves, Estimates Buffer
+	Objective   Objective
+	Mask        Mask
+	Moves       View[Move]
+	Predictions View[Prediction]
 	// Scaling is that of Advantages. A is the Advantage after it, or as it is if Scaling is empty.
-	Scaling             Buffer
-	Outputs, OutputGrad Buffer
-	Tallies             Buffer // a PolicyTally for each sample
+	Scaling    View[Scaling]
+	Outputs    View[Activation]
+	OutputGrad Buffer[ActivationGrad]
+	Tallies    Buffer[PolicyTally] // one for each sample
 }
 
-func (Draw) op()       {}
-func (Ends) op()       {}
-func (Advantages) op() {}
-func (Deal) op()       {}
-func (PolicyLoss) op() {}
+func (SampleActions) op()   {}
+func (BootstrapBoards) op() {}
+func (Advantages) op()      {}
+func (Minibatch) op()       {}
+func (PolicyLoss) op()      {}

@@ -24,10 +24,10 @@ const MaxWidth = 32
 type Search struct {
 	Env
 	Budget Budget
-	// Weights are the int32 of a learned value. If there are none, the built-in value is used.
-	Weights Buffer
+	// If there are no Weights, the built-in value is used.
+	Weights View[ValueWeight]
 	// Idle, unless it is empty, has a byte for each board. Where that is set, the choice is 0, at no cost.
-	Idle Buffer
+	Idle View[Idle]
 }
 
 // PreviewCounts is the number of things that a Preview tells of a swap.
@@ -37,38 +37,39 @@ const PreviewCounts = 9
 // network: float32 [tile][right or down][count][cell][lane], with tiles Stride floats apart.
 type Preview struct {
 	Boards Boards
-	Planes Buffer
+	Planes Buffer[Activation]
 	Stride int
 }
 
 // The structs below mirror those in kernels/learn/afterstate.h.
 
-// Schedule says how Learn steps. The Rate, in units of 2⁻³⁰, falls in a straight line to 0 over Span
+// TDSchedule says how TDUpdate steps. The Rate, in units of 2⁻³⁰, falls in a straight line to 0 over Span
 // moves. The Discount is in units of 2⁻¹⁶. If Mirror is 1, each board's mirror image learns as well.
-type Schedule struct{ Rate, Span, Discount, Mirror int64 }
+type TDSchedule struct{ Rate, Span, Discount, Mirror int64 }
 
-// Lesson goes with an afterstate. Step is what its weights are to gain, and Due is 0 if there was no move.
-type Lesson struct{ MovesLeft, Status, Step, Due int32 }
+// TDStep goes with an afterstate. Step is what its weights are to gain, and Due is 0 if there was no move.
+type TDStep struct{ MovesLeft, Status, Step, Due int32 }
 
-// LessonTally adds up one board's games and lessons. A game's return is its score, or on a level with
+// TDTally adds up one board's games and updates. A game's return is its score, or on a level with
 // goals 1 for a win. Values are in ErrorParts of a piece or of a sure win, and so are ErrorSquares.
-type LessonTally struct{ Games, Returns, Lessons, ErrorSquares, Value int64 }
+type TDTally struct{ Games, Returns, Updates, ErrorSquares, Value int64 }
 
 // ErrorParts is kErrorParts in kernels/learn/afterstate.h.
 const ErrorParts = 1 << 16
 
-// Learn comes between the choice of Actions and their Step. It moves the value of each board's last
+// TDUpdate comes between the choice of Actions and their Step. It moves the value of each board's last
 // afterstate toward what followed it: the chance score, and the value of the action now chosen.
-type Learn struct {
+type TDUpdate struct {
 	Env
-	Schedule Schedule
-	Weights  Buffer
-	Moves    Buffer // counts the moves played so far
-	// These have two for each board: the afterstate that waits for its target, and the one last taught.
-	Afterstates, Lessons Buffer
-	Tallies              Buffer // a LessonTally for each board
+	Schedule TDSchedule
+	Weights  Buffer[ValueWeight]
+	Moves    View[MoveCount]
+	// These have two for each board: the afterstate that waits for its target, and the one last updated.
+	Afterstates Buffer[AfterstateWord]
+	Steps       Buffer[TDStep]
+	Tallies     Buffer[TDTally] // one for each board
 }
 
-func (Learn) op()   {}
-func (Preview) op() {}
-func (Search) op()  {}
+func (TDUpdate) op() {}
+func (Preview) op()  {}
+func (Search) op()   {}

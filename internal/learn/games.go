@@ -13,18 +13,19 @@ type Games struct {
 	Env device.Env
 	// Kept holds the latest moves, and Moves counts them all.
 	Kept  device.Transitions
-	Moves device.Buffer
+	Moves device.Buffer[device.MoveCount]
 
-	device                   device.Device
-	firstGame                uint64
-	reward                   device.Reward
-	playTallies, goalTallies device.Buffer
+	device      device.Device
+	firstGame   uint64
+	reward      device.Reward
+	playTallies device.Buffer[device.PlayTally]
+	goalTallies device.Buffer[device.GoalTally]
 }
 
 // NewGames deals the first games of a learner's batch with this number.
 func NewGames(d device.Device, s Settings, number, boards, kept int) (*Games, error) {
 	g := &Games{
-		Env: device.NewEnv(d, s.Level, boards), Kept: device.NewTransitions(d, s.Level, kept), Moves: device.Make[uint64](d, 1),
+		Env: device.NewEnv(d, s.Level, boards), Kept: device.NewTransitions(d, s.Level, kept), Moves: device.Make[device.MoveCount](d, 1),
 		device: d, firstGame: firstTrainingGame + uint64(number)*gamesPerBatch, reward: s.reward(),
 		playTallies: device.Make[device.PlayTally](d, boards), goalTallies: device.Make[device.GoalTally](d, boards),
 	}
@@ -52,16 +53,19 @@ func (g *Games) Play() []device.Op {
 	boards := g.Env.Boards
 	before := device.NewBoards(g.device, boards.Layout.Level, boards.Count)
 	return []device.Op{
-		device.CopyAll(before.Buffer, boards.Buffer),
+		device.CopyAll(before.Buffer, boards.Buffer.View()),
 		device.Step{Env: g.Env},
-		device.Remember{Env: g.Env, Before: before, Reward: g.reward, Moves: g.Moves, Replay: g.Kept, Tallies: g.playTallies, GoalTallies: g.goalTallies},
-		device.Advance{Counter: g.Moves, Amount: boards.Count},
+		device.Remember{
+			Before: before.Buffer.View(), After: g.Env.After.Buffer.View(), Actions: g.Env.Actions.View(), Outcomes: g.Env.Outcomes.View(),
+			Reward: g.reward, Moves: g.Moves.View(), Replay: g.Kept, Tallies: g.playTallies, GoalTallies: g.goalTallies,
+		},
+		device.Advance{Counter: g.Moves.Span, Amount: boards.Count},
 	}
 }
 
 // Records returns what a checkpoint must hold of the games, apart from Kept.
 func (g *Games) Records() Records {
-	return Records{g.device, map[string]device.Buffer{
-		"env.boards": g.Env.Boards.Buffer, "env.progress": g.Env.Progress, "tally.play": g.playTallies, goalTalliesName: g.goalTallies,
+	return Records{g.device, map[string]device.Span{
+		"env.boards": g.Env.Boards.Buffer.Span, "env.progress": g.Env.Progress.Span, "tally.play": g.playTallies.Span, goalTalliesName: g.goalTallies.Span,
 	}}
 }

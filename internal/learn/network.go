@@ -23,15 +23,16 @@ func CheckLoss(loss float64) error {
 // Network is a network in training, with its optimizer's state.
 type Network struct {
 	Architecture nn.Architecture
-	Weights      device.Buffer
+	Weights      device.Buffer[device.Weight]
 	// Updates counts the optimizer's steps.
-	Updates device.Buffer
+	Updates device.Buffer[device.UpdateCount]
 
-	settings       Settings
-	device         device.Device
-	means, squares device.Buffer
-	mixed          bool
-	warning        string
+	settings Settings
+	device   device.Device
+	means    device.Buffer[device.FirstMoment]
+	squares  device.Buffer[device.SecondMoment]
+	mixed    bool
+	warning  string
 }
 
 // NewNetwork returns the settings' network with its starting weights.
@@ -40,9 +41,10 @@ func NewNetwork(d device.Device, s Settings) (*Network, error) {
 		return nil, err
 	}
 	a := s.Architecture()
-	n := &Network{Architecture: a, Weights: device.Make[float32](d, a.Size()), Updates: device.Make[uint64](d, 1), settings: Spelled(s), device: d}
+	n := &Network{Architecture: a, Weights: device.Make[device.Weight](d, a.Size()), Updates: device.Make[device.UpdateCount](d, 1), settings: Spelled(s), device: d}
 	if s.Optimizer == "adam" {
-		n.means, n.squares = d.Alloc(n.Weights.Size), d.Alloc(n.Weights.Size)
+		n.means = device.Make[device.FirstMoment](d, a.Size())
+		n.squares = device.Make[device.SecondMoment](d, a.Size())
 	}
 	// The check of the tensor cores comes after this first copy, which reports a lack of memory.
 	if err := device.Write(d, n.Weights, a.Pack(a.Random(s.Seed))...); err != nil {
@@ -57,13 +59,13 @@ func (n *Network) NewPass(d device.Device, samples int) nn.Pass {
 }
 
 // Optimize returns the operations of one of a run's `updates` steps. The target may be empty.
-func (n *Network) Optimize(gradient, target device.Buffer, updates int) []device.Op {
+func (n *Network) Optimize(gradient device.Buffer[device.WeightGrad], target device.Buffer[device.TargetWeight], updates int) []device.Op {
 	s := n.settings
 	sgd := device.SGD{
 		Optimizer: device.Optimizer{
 			Rate: float32(s.LearningRate), Beta1: float32(s.AdamBeta1), Beta2: float32(s.AdamBeta2), Epsilon: float32(s.AdamEpsilon),
 		},
-		Updates: n.Updates, Gradient: gradient, Weights: n.Weights, Target: target,
+		Updates: n.Updates.View(), Gradient: gradient.View(), Weights: n.Weights, Target: target,
 	}
 	if target.Size > 0 {
 		sgd.Optimizer.TargetEvery = uint64(s.TargetEvery)
@@ -71,7 +73,7 @@ func (n *Network) Optimize(gradient, target device.Buffer, updates int) []device
 	if s.Anneal {
 		sgd.Optimizer.Span = uint64(max(updates, 1))
 	}
-	count := device.Advance{Counter: n.Updates, Amount: 1}
+	count := device.Advance{Counter: n.Updates.Span, Amount: 1}
 	if s.Optimizer == "sgd" {
 		return []device.Op{sgd, count}
 	}

@@ -22,8 +22,8 @@ type Report struct {
 func ReportOn(batches ...*Games) (r Report, err error) {
 	var games float64
 	for _, g := range batches {
-		plays, playErr := Drain[device.PlayTally](g.device, g.playTallies)
-		goals, goalErr := Drain[device.GoalTally](g.device, g.goalTallies)
+		plays, playErr := Drain(g.device, g.playTallies)
+		goals, goalErr := Drain(g.device, g.goalTallies)
 		if err := cmp.Or(playErr, goalErr); err != nil {
 			return r, err
 		}
@@ -43,9 +43,9 @@ func ReportOn(batches ...*Games) (r Report, err error) {
 }
 
 // Drain reads a buffer of tallies, and clears it.
-func Drain[T any](d device.Device, tallies device.Buffer) ([]T, error) {
+func Drain[T any](d device.Device, tallies device.Buffer[T]) ([]T, error) {
 	values, err := device.Read[T](d, tallies)
-	return values, cmp.Or(err, d.Upload(tallies, make([]byte, tallies.Size)))
+	return values, cmp.Or(err, device.Clear(d, tallies))
 }
 
 func (g *Games) recentReward() (float64, error) {

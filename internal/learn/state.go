@@ -37,20 +37,20 @@ func (c *Counts) Restore(file *tensorfile.File) error {
 }
 
 // copies lists the buffers that are laid out as weights, by their prefix in a checkpoint.
-func (n *Network) copies(target device.Buffer) map[string]device.Buffer {
-	buffers := map[string]device.Buffer{"online.": n.Weights}
+func (n *Network) copies(target device.Buffer[device.TargetWeight]) map[string]device.Span {
+	buffers := map[string]device.Span{"online.": n.Weights.Span}
 	if target.Size > 0 {
-		buffers["target."] = target
+		buffers["target."] = target.Span
 	}
 	if n.settings.Optimizer == "adam" {
-		buffers["adam.mean."], buffers["adam.square."] = n.means, n.squares
+		buffers["adam.mean."], buffers["adam.square."] = n.means.Span, n.squares.Span
 	}
 	return buffers
 }
 
 // SaveWeights puts the network in a checkpoint, with a target network unless that is empty. It
 // refuses one that has diverged.
-func (n *Network) SaveWeights(file *tensorfile.File, target device.Buffer) error {
+func (n *Network) SaveWeights(file *tensorfile.File, target device.Buffer[device.TargetWeight]) error {
 	for prefix, buffer := range n.copies(target) {
 		tensors, err := n.Architecture.Download(n.device, buffer)
 		if err != nil {
@@ -67,7 +67,7 @@ func (n *Network) SaveWeights(file *tensorfile.File, target device.Buffer) error
 }
 
 // RestoreWeights takes what SaveWeights wrote after some updates.
-func (n *Network) RestoreWeights(file *tensorfile.File, target device.Buffer, updates int) error {
+func (n *Network) RestoreWeights(file *tensorfile.File, target device.Buffer[device.TargetWeight], updates int) error {
 	for prefix, buffer := range n.copies(target) {
 		tensors, err := file.Fill(prefix, n.Architecture.Tensors())
 		if err != nil {
@@ -83,7 +83,7 @@ func (n *Network) RestoreWeights(file *tensorfile.File, target device.Buffer, up
 // Records are buffers that a checkpoint holds as they are, by name.
 type Records struct {
 	Device  device.Device
-	Buffers map[string]device.Buffer
+	Buffers map[string]device.Span
 }
 
 // SaveRecords joins the buffers of one name, which are of one size, in the order of the parts.

@@ -57,7 +57,7 @@ func (a Architecture) Unpack(flat []float32) []Tensor {
 }
 
 // Download reads and unpacks a buffer that is laid out as the weights are.
-func (a Architecture) Download(d device.Device, buffer device.Buffer) ([]Tensor, error) {
+func (a Architecture) Download(d device.Device, buffer device.Region) ([]Tensor, error) {
 	flat, err := device.Read[float32](d, buffer)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 
 // planArrays plans the C library's operations, and passes on any other.
 func (d *Device) planArrays(op device.Op) func() {
-	at := func(b device.Buffer) unsafe.Pointer { return unsafe.Pointer(&view[byte](d, b)[0]) }
+	at := func(b device.Region) unsafe.Pointer { return unsafe.Pointer(&view[byte](d, b)[0]) }
 	switch op := op.(type) {
 	case device.Accept:
 		return func() {

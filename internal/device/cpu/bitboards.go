@@ -22,7 +22,7 @@ const HasBitboards = true
 func (job *envJob) onBitboards(variant envVariant) func(begin, end int) {
 	level, engine := job.layout.Data(), C.int(job.layout.Engine)
 	return func(begin, end int) {
-		C.m3_run(C.int(job.verb), engine, C.int(variant), C.int(job.policy), C.int64_t(begin), C.int64_t(end), C.int64_t(job.count),
+		C.m3_run(C.int(job.verb), engine, C.int(variant), C.int(job.agent), C.int64_t(begin), C.int64_t(end), C.int64_t(job.count),
 			unsafe.Pointer(&level), address(job.series), address(job.boards), address(job.progress),
 			address(job.actions), address(job.outcomes), address(job.after), address(job.output))
 	}

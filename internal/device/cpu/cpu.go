@@ -88,27 +88,27 @@ func (d *Device) Kind() device.Kind { return device.CPU }
 
 func (d *Device) Mixed() bool { return d.kernels.Pair != nil }
 
-func (d *Device) Alloc(bytes int) device.Buffer {
+func (d *Device) Alloc(bytes int) device.Span {
 	// The Go runtime dies when memory runs out, so the check must come first.
 	if total := int(d.allocated.Add(int64(bytes))); d.err == nil && total > memoryLimit() {
 		d.err = fmt.Errorf("this needs at least %d MiB of memory and the machine has %d MiB; use fewer boards, or a smaller batch or buffer",
 			total>>20, memoryLimit()>>20)
 	}
 	if d.err != nil {
-		return device.Buffer{}
+		return device.Span{}
 	}
 	block := aligned(bytes)
 	preferHugePages(block)
 	d.blocks = append(d.blocks, block)
-	return device.Buffer{Block: uint64(len(d.blocks) - 1), Size: bytes}
+	return device.Span{Block: uint64(len(d.blocks) - 1), Size: bytes}
 }
 
-// view returns a buffer's memory.
-func view[T any](d *Device, b device.Buffer) []T {
-	return device.Cast[T](d.blocks[b.Block][b.Offset:][:b.Size])
+// view returns a region's memory, as values of T.
+func view[T any](d *Device, region device.Region) []T {
+	return device.Cast[T](d.Memory(region.Untyped()))
 }
 
-func (d *Device) Memory(b device.Buffer) []byte { return view[byte](d, b) }
+func (d *Device) Memory(s device.Span) []byte { return d.blocks[s.Block][s.Offset:][:s.Size] }
 
 func (d *Device) Parallel(boards int, work func(begin, end int)) {
 	d.parallel(boards, boardsPerTask, work)
@@ -122,16 +122,16 @@ func (d *Device) Single() device.Host {
 	return single
 }
 
-func (d *Device) Upload(to device.Buffer, from []byte) error {
+func (d *Device) Upload(to device.Span, from []byte) error {
 	if d.err == nil {
-		copy(view[byte](d, to.Slice(0, len(from))), from)
+		copy(d.Memory(to.Slice(0, len(from))), from)
 	}
 	return d.err
 }
 
-func (d *Device) Download(to []byte, from device.Buffer) error {
+func (d *Device) Download(to []byte, from device.Span) error {
 	if d.err == nil {
-		copy(to, view[byte](d, from.Slice(0, len(to))))
+		copy(to, d.Memory(from.Slice(0, len(to))))
 	}
 	return d.err
 }
@@ -197,25 +197,25 @@ func (d *Device) plan(op device.Op) func() {
 		return d.sample(op)
 	case device.TDLoss:
 		return d.tdLoss(op)
-	case device.Draw:
-		return d.draw(op)
-	case device.Ends:
-		return d.ends(op)
+	case device.SampleActions:
+		return d.sampleActions(op)
+	case device.BootstrapBoards:
+		return d.bootstrapBoards(op)
 	case device.Advantages:
 		return d.advantages(op)
-	case device.Deal:
-		return d.deal(op)
+	case device.Minibatch:
+		return d.minibatch(op)
 	case device.PolicyLoss:
 		return d.policyLoss(op)
 	case device.Search:
 		return d.search(op)
 	case device.Preview:
 		return d.preview(op)
-	case device.Learn:
-		return d.learn(op)
+	case device.TDUpdate:
+		return d.tdUpdate(op)
 	default:
 		return d.planArrays(op)
 	}
 }
 
-func (d *Device) counter(b device.Buffer) *uint64 { return &view[uint64](d, b)[0] }
+func (d *Device) counter(b device.Region) *uint64 { return &view[uint64](d, b)[0] }

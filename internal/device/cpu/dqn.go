@@ -15,7 +15,7 @@ type choices struct {
 	words, width int
 }
 
-func (d *Device) choices(mask device.Mask, values device.Buffer) choices {
+func (d *Device) choices(mask device.Mask, values device.Region) choices {
 	layout := mask.Boards.Layout
 	return choices{view[uint64](d, mask.Masks), view[float32](d, values), layout.MaskWords(), layout.Actions()}
 }
@@ -58,17 +58,17 @@ func (d *Device) act(op device.Act) func() {
 }
 
 // boardCopier returns a function that copies one board between two batches.
-func (d *Device) boardCopier(to, from device.Boards) func(toIndex, fromIndex int) {
-	toWords, fromWords, size := view[uint64](d, to.Buffer), view[uint64](d, from.Buffer), to.Layout.BoardWords()
+func (d *Device) boardCopier(to device.Boards, from device.Region) func(toIndex, fromIndex int) {
+	toWords, fromWords, size := view[uint64](d, to.Buffer), view[uint64](d, from), to.Layout.BoardWords()
 	return func(toIndex, fromIndex int) { copy(item(toWords, toIndex, size), item(fromWords, fromIndex, size)) }
 }
 
 func (d *Device) remember(op device.Remember) func() {
-	keepBefore, keepAfter := d.boardCopier(op.Replay.Before, op.Before), d.boardCopier(op.Replay.After, op.Env.After)
-	actions, outcomes := view[int32](d, op.Env.Actions), view[device.Outcome](d, op.Env.Outcomes)
+	keepBefore, keepAfter := d.boardCopier(op.Replay.Before, op.Before), d.boardCopier(op.Replay.After.Boards(), op.After)
+	actions, outcomes := view[int32](d, op.Actions), view[device.Outcome](d, op.Outcomes)
 	kept, moves, tallies := view[device.Move](d, op.Replay.Moves), d.counter(op.Moves), view[device.PlayTally](d, op.Tallies)
-	goalTallies, layout := view[device.GoalTally](d, op.GoalTallies), op.Before.Layout
-	before, after := view[uint64](d, op.Before.Buffer), view[uint64](d, op.Env.After.Buffer)
+	goalTallies, layout := view[device.GoalTally](d, op.GoalTallies), op.Replay.Before.Layout
+	before, after := view[uint64](d, op.Before), view[uint64](d, op.After)
 	return func() {
 		for i, outcome := range outcomes {
 			slot := int((*moves + uint64(i)) % uint64(len(kept)))
@@ -96,7 +96,7 @@ func (d *Device) remember(op device.Remember) func() {
 }
 
 func (d *Device) sample(op device.Sample) func() {
-	takeBefore, takeAfter := d.boardCopier(op.Batch.Before, op.Replay.Before), d.boardCopier(op.Batch.After, op.Replay.After)
+	takeBefore, takeAfter := d.boardCopier(op.Batch.Before, op.Replay.Before), d.boardCopier(op.Batch.After.Boards(), op.Replay.After)
 	kept, sampled := view[device.Move](d, op.Replay.Moves), view[device.Move](d, op.Batch.Moves)
 	moves, updates := d.counter(op.Moves), d.counter(op.Updates)
 	return func() {

@@ -51,7 +51,7 @@ type envJob struct {
 	verb   envVerb
 	layout packed.Layout
 	count  int
-	policy device.Policy
+	agent  device.BuiltinAgent
 
 	series        []device.Series
 	boards, after []uint64
@@ -72,12 +72,12 @@ const (
 
 func (d *Device) env(op device.Op) func() {
 	var job envJob
-	reads := func(verb envVerb, boards device.Boards, output device.Buffer) {
+	reads := func(verb envVerb, boards device.Boards, output device.Region) {
 		job.verb, job.layout, job.count = verb, boards.Layout, boards.Count
 		job.boards, job.output = view[uint64](d, boards.Buffer), view[byte](d, output)
 	}
 	plays := func(verb envVerb, env device.Env) {
-		reads(verb, env.Boards, device.Buffer{})
+		reads(verb, env.Boards, device.Span{})
 		job.series, job.progress = view[device.Series](d, env.Series), view[device.Progress](d, env.Progress)
 		job.actions, job.outcomes = view[int32](d, env.Actions), view[device.Outcome](d, env.Outcomes)
 		job.after = view[uint64](d, env.After.Buffer)
@@ -90,10 +90,10 @@ func (d *Device) env(op device.Op) func() {
 		plays(verbStep, op.Env)
 	case device.Suggest:
 		plays(verbSuggest, op.Env)
-		job.policy = op.Policy
+		job.agent = op.Agent
 	case device.Play:
-		plays(verbPlay, device.Env{Boards: device.Boards{Layout: op.Layout, Count: op.Count}, Series: op.Series, Outcomes: op.Outcomes})
-		job.policy, grain = op.Policy, gamesPerTask
+		plays(verbPlay, device.Env{Boards: device.Boards{Layout: op.Layout, Count: op.Count}, Series: device.Buffer[device.Series]{Span: op.Series.Span}, Outcomes: op.Outcomes})
+		job.agent, grain = op.Agent, gamesPerTask
 		if op.Layout.Engine == packed.Classic {
 			grain = classicGamesPerTask
 		}

@@ -20,8 +20,8 @@ func transcript(t *testing.T, options Options, boards int) (all []byte) {
 		if err := device.Run(d, ops...); err != nil {
 			t.Fatal(err)
 		}
-		for _, buffer := range []device.Buffer{env.Boards.Buffer, env.After.Buffer, env.Progress, env.Actions, env.Outcomes, mask.Masks} {
-			all = append(all, d.Memory(buffer)...)
+		for _, buffer := range []device.Region{env.Boards.Buffer, env.After.Buffer, env.Progress, env.Actions, env.Outcomes, mask.Masks} {
+			all = append(all, d.Memory(buffer.Untyped())...)
 		}
 	}
 	view[device.Series](d, env.Series)[0] = device.Series{Seed: r.Uint64(), FirstGame: 1<<64 - 300}
@@ -34,8 +34,8 @@ func transcript(t *testing.T, options Options, boards int) (all []byte) {
 		}
 		run(device.Step{Env: env}, mask)
 	}
-	for _, policy := range []device.Policy{device.Random, device.Greedy, device.Lookahead} {
-		run(device.Play{Layout: env.Boards.Layout, Count: boards, Policy: policy, Series: env.Series, Outcomes: env.Outcomes})
+	for _, policy := range []device.BuiltinAgent{device.Random, device.Greedy, device.Lookahead} {
+		run(device.Play{Layout: env.Boards.Layout, Count: boards, Agent: policy, Series: env.Series.View(), Outcomes: env.Outcomes})
 	}
 	return all
 }
@@ -68,7 +68,7 @@ func BenchmarkEnv(b *testing.B) {
 			if err := device.Run(d, device.Reset{Env: env}); err != nil {
 				b.Fatal(err)
 			}
-			play := device.Play{Layout: env.Boards.Layout, Count: boards, Series: env.Series, Outcomes: env.Outcomes}
+			play := device.Play{Layout: env.Boards.Layout, Count: boards, Series: env.Series.View(), Outcomes: env.Outcomes}
 			for _, ops := range [][]device.Op{{device.Suggest{Env: env}, device.Step{Env: env}}, {device.Suggest{Env: env}}, {device.NewMask(d, env.Boards)}, {play}} {
 				b.Run(fmt.Sprintf("%s/scalar=%t/%T", name, scalar, ops[len(ops)-1]), func(b *testing.B) {
 					run, err := d.Compile(ops...)

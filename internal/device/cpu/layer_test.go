@@ -20,9 +20,9 @@ func BenchmarkLayers(b *testing.B) {
 	}
 	d, a := New(Options{Threads: 1}), trained.Architecture
 	env := device.NewEnv(d, game.Classic(), samples)
-	pass, weights := nn.NewPass(d, a, samples, true), device.Make[float32](d, a.Size())
+	pass, weights := nn.NewPass(d, a, samples, true), device.Make[device.Weight](d, a.Size())
 	copy(view[float32](d, weights), a.Pack(trained.Weights))
-	ops := append(pass.Forward(weights, env.Boards), pass.Backward(d, weights, pass.Output(), d.Alloc(weights.Size))...)
+	ops := append(pass.Forward(weights, env.Boards), pass.Backward(d, weights, device.As[device.ActivationGrad](pass.Output()), device.Make[device.WeightGrad](d, a.Size()))...)
 	if err := device.Run(d, append([]device.Op{device.Reset{Env: env}}, ops...)...); err != nil {
 		b.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 // policy reads the outputs of a network with a value.
 type policy struct{ choices }
 
-func (d *Device) policy(mask device.Mask, outputs device.Buffer) policy {
+func (d *Device) policy(mask device.Mask, outputs device.View[device.Activation]) policy {
 	p := policy{d.choices(mask, outputs)}
 	p.width++
 	return p
@@ -32,27 +32,27 @@ func (p policy) logProbabilities(sample int, legal []int, list []float64) []floa
 	return list
 }
 
-func (d *Device) draw(op device.Draw) func() {
+func (d *Device) sampleActions(op device.SampleActions) func() {
 	p, moves := d.policy(op.Mask, op.Outputs), d.counter(op.Moves)
-	actions, estimates := view[int32](d, op.Actions), view[device.Estimate](d, op.Estimates)
+	actions, predictions := view[int32](d, op.Actions), view[device.Prediction](d, op.Predictions)
 	return func() {
 		d.each(len(actions), 2*lanes, func(i int) {
 			number, legal := *moves+uint64(i), p.legal(i, make([]int, 0, 64))
 			draws := chance.New(op.Seed, chance.Explore, number, 0)
-			estimate, left := device.Estimate{Value: p.values[p.valueAt(i)]}, float64(draws.Fraction())
+			prediction, left := device.Prediction{Value: p.values[p.valueAt(i)]}, float64(draws.Fraction())
 			actions[i] = 0
 			for j, logProbability := range p.logProbabilities(i, legal, make([]float64, 0, 64)) {
-				actions[i], estimate.LogProbability = int32(legal[j]), float32(logProbability)
+				actions[i], prediction.LogProbability = int32(legal[j]), float32(logProbability)
 				if left -= math.Exp(logProbability); left < 0 {
 					break
 				}
 			}
-			estimates[number%uint64(len(estimates))] = estimate
+			predictions[number%uint64(len(predictions))] = prediction
 		})
 	}
 }
 
-func (d *Device) ends(op device.Ends) func() {
+func (d *Device) bootstrapBoards(op device.BootstrapBoards) func() {
 	take, moves, boards := d.boardCopier(op.Boards, op.Rollout.After), view[device.Move](d, op.Rollout.Moves), op.Boards.Count
 	return func() {
 		for i := range boards {
@@ -66,15 +66,15 @@ func (d *Device) ends(op device.Ends) func() {
 }
 
 func (d *Device) advantages(op device.Advantages) func() {
-	moves, estimates := view[device.Move](d, op.Rollout.Moves), view[device.Estimate](d, op.Rollout.Estimates)
-	endValues, scaling := view[float32](d, op.EndValues), view[float32](d, op.Scaling)
+	moves, predictions := view[device.Move](d, op.Rollout.Moves), view[device.Prediction](d, op.Rollout.Predictions)
+	endValues, scaling := view[float32](d, op.EndValues), view[device.Scaling](d, op.Scaling)
 	steps, row := len(moves)/op.Boards, device.Tiles(op.Boards)*lanes
 	return func() {
 		var sum, squares float64
 		for i := range op.Boards {
 			next, later := endValues[i], float32(0)
 			for step := steps - 1; step >= 0; step-- {
-				move, estimate := moves[step*op.Boards+i], &estimates[step*op.Boards+i]
+				move, prediction := moves[step*op.Boards+i], &predictions[step*op.Boards+i]
 				switch {
 				case move.Terminal == 1:
 					next, later = 0, 0
@@ -83,41 +83,41 @@ func (d *Device) advantages(op device.Advantages) func() {
 				case (step+1)%op.Horizon == 0:
 					later = 0
 				}
-				later = move.Reward + op.Discount*(next+op.Lambda*later) - estimate.Value
-				estimate.Advantage, estimate.Return, next = later, later+estimate.Value, estimate.Value
+				later = move.Reward + op.Discount*(next+op.Lambda*later) - prediction.Value
+				prediction.Advantage, prediction.Return, next = later, later+prediction.Value, prediction.Value
 				sum, squares = sum+float64(later), squares+float64(later)*float64(later)
 			}
 		}
 		if len(scaling) > 0 {
 			mean := sum / float64(len(moves))
-			scaling[0], scaling[1] = float32(mean), float32(1/(math.Sqrt(max(0, squares/float64(len(moves))-mean*mean))+1e-8))
+			scaling[0].Mean, scaling[0].Scale = float32(mean), float32(1/(math.Sqrt(max(0, squares/float64(len(moves))-mean*mean))+1e-8))
 		}
 	}
 }
 
-func (d *Device) deal(op device.Deal) func() {
+func (d *Device) minibatch(op device.Minibatch) func() {
 	take, updates := d.boardCopier(op.Boards, op.Rollout.Before), d.counter(op.Updates)
-	moves, estimates := view[device.Move](d, op.Rollout.Moves), view[device.Estimate](d, op.Rollout.Estimates)
-	dealtMoves, dealtEstimates := view[device.Move](d, op.Moves), view[device.Estimate](d, op.Estimates)
+	moves, predictions := view[device.Move](d, op.Rollout.Moves), view[device.Prediction](d, op.Rollout.Predictions)
+	batchMoves, batchPredictions := view[device.Move](d, op.Moves), view[device.Prediction](d, op.Predictions)
 	batch, batches := op.Boards.Count, uint64(len(moves)/op.Boards.Count)
 	return func() {
 		for i := range batch {
 			slot := device.Shuffle(op.Seed, *updates/batches, int(*updates%batches)*batch+i, len(moves))
 			take(i, slot)
-			dealtMoves[i], dealtEstimates[i] = moves[slot], estimates[slot]
+			batchMoves[i], batchPredictions[i] = moves[slot], predictions[slot]
 		}
 	}
 }
 
 func (d *Device) policyLoss(op device.PolicyLoss) func() {
 	p, gradient, tallies := d.policy(op.Mask, op.Outputs), view[float32](d, op.OutputGrad), view[device.PolicyTally](d, op.Tallies)
-	moves, estimates, scaling := view[device.Move](d, op.Moves), view[device.Estimate](d, op.Estimates), view[float32](d, op.Scaling)
+	moves, predictions, scaling := view[device.Move](d, op.Moves), view[device.Prediction](d, op.Predictions), view[device.Scaling](d, op.Scaling)
 	clip, share := float64(op.Objective.Clip), 1/float64(len(moves))
 	return func() {
 		clear(gradient)
 		d.each(len(moves), 2*lanes, func(i int) {
-			estimate, tally := estimates[i], &tallies[i]
-			miss := float64(p.values[p.valueAt(i)] - estimate.Return)
+			prediction, tally := predictions[i], &tallies[i]
+			miss := float64(p.values[p.valueAt(i)] - prediction.Return)
 			gradient[p.valueAt(i)] = float32(2 * float64(op.Objective.ValueWeight) * miss * share)
 			tally.Value += miss * miss
 
@@ -132,9 +132,9 @@ func (d *Device) policyLoss(op device.PolicyLoss) func() {
 					chosen = logProbability
 				}
 			}
-			advantage, logRatio := float64(estimate.Advantage), chosen-float64(estimate.LogProbability)
+			advantage, logRatio := float64(prediction.Advantage), chosen-float64(prediction.LogProbability)
 			if len(scaling) > 0 {
-				advantage = float64((estimate.Advantage - scaling[0]) * scaling[1])
+				advantage = float64((prediction.Advantage - scaling[0].Mean) * scaling[0].Scale)
 			}
 			// The slope is that of the gain in the action's log probability.
 			ratio, gain, slope := math.Exp(logRatio), advantage*chosen, advantage

@@ -100,9 +100,9 @@ func (job *envJob) choose(g *game.Game, index uint64, move int) int {
 	best, bestValue := []int{0}, -1
 	for _, action := range g.Legal() {
 		value := 0
-		if job.policy != device.Random {
+		if job.agent != device.Random {
 			preview, _ := g.Preview(action) // The action is legal.
-			if value = preview.Certain; job.policy == device.Greedy {
+			if value = preview.Certain; job.agent == device.Greedy {
 				value = preview.FirstRound
 			}
 		}

@@ -12,16 +12,16 @@ type searchVerb int32
 
 const (
 	verbChoose searchVerb = iota
-	verbAssess
-	verbTeach
+	verbFindStep
+	verbApplyStep
 	verbPreview
 )
 
-// searchJob is a Search, a Learn or a Preview with its buffers resolved, for either set of rules to run.
+// searchJob is a Search, a TDUpdate or a Preview with its buffers resolved, for either set of rules to run.
 type searchJob struct {
 	layout   packed.Layout
 	budget   device.Budget
-	schedule device.Schedule
+	schedule device.TDSchedule
 	moves    int64
 	stride   int
 	planes   []float32
@@ -31,14 +31,14 @@ type searchJob struct {
 	boards, afterstates []uint64
 	progress            []device.Progress
 	outcomes            []device.Outcome
-	lessons             []device.Lesson
-	tallies             []device.LessonTally
+	steps               []device.TDStep
+	tallies             []device.TDTally
 }
 
 // With no samples, a task of this many boards pays for waking a thread.
 const appraisalsPerTask = 8
 
-func (d *Device) newSearchJob(env device.Env, weights device.Buffer) *searchJob {
+func (d *Device) newSearchJob(env device.Env, weights device.Region) *searchJob {
 	return &searchJob{
 		layout: env.Boards.Layout, weights: view[int32](d, weights), boards: view[uint64](d, env.Boards.Buffer),
 		progress: view[device.Progress](d, env.Progress), actions: view[int32](d, env.Actions), outcomes: view[device.Outcome](d, env.Outcomes),
@@ -61,21 +61,21 @@ func (d *Device) search(op device.Search) func() {
 	return func() { d.parallel(op.Boards.Count, grain, choose) }
 }
 
-func (d *Device) learn(op device.Learn) func() {
+func (d *Device) tdUpdate(op device.TDUpdate) func() {
 	job, moves := d.newSearchJob(op.Env, op.Weights), d.counter(op.Moves)
 	job.schedule, job.afterstates = op.Schedule, view[uint64](d, op.Afterstates)
-	job.lessons, job.tallies = view[device.Lesson](d, op.Lessons), view[device.LessonTally](d, op.Tallies)
-	assess, teach := d.searchWork(job, verbAssess), d.searchWork(job, verbTeach)
+	job.steps, job.tallies = view[device.TDStep](d, op.Steps), view[device.TDTally](d, op.Tallies)
+	findSteps, applySteps := d.searchWork(job, verbFindStep), d.searchWork(job, verbApplyStep)
 	return func() {
 		job.moves = int64(*moves)
-		d.parallel(op.Boards.Count, 4*appraisalsPerTask, assess)
-		// One thread teaches, since atomic additions would cost more than the threads save.
-		teach(0, op.Boards.Count)
+		d.parallel(op.Boards.Count, 4*appraisalsPerTask, findSteps)
+		// One thread applies the steps, since atomic additions would cost more than the threads save.
+		applySteps(0, op.Boards.Count)
 	}
 }
 
 func (d *Device) preview(op device.Preview) func() {
-	job := d.newSearchJob(device.Env{Boards: op.Boards}, device.Buffer{})
+	job := d.newSearchJob(device.Env{Boards: op.Boards}, device.Span{})
 	job.planes, job.stride = view[float32](d, op.Planes), op.Stride
 	work := d.searchWork(job, verbPreview)
 	return func() { d.parallel(op.Boards.Count, lanes, work) }
@@ -97,10 +97,10 @@ func (job *searchJob) onReference(verb searchVerb) func(begin, end int) {
 				for row, value := range search.Preview(job.layout.Level, shown) {
 					job.planes[i/lanes*job.stride+row*lanes+i%lanes] = value
 				}
-			case verb == verbAssess:
-				learner.Assess(state(i), int(job.actions[i]), job.outcomes[i], job.moves, item(job.afterstates, i, 2*words), item(job.lessons, i, 2), &job.tallies[i])
-			case verb == verbTeach:
-				learner.Teach(item(job.afterstates, i, 2*words), item(job.lessons, i, 2))
+			case verb == verbFindStep:
+				learner.FindStep(state(i), int(job.actions[i]), job.outcomes[i], job.moves, item(job.afterstates, i, 2*words), item(job.steps, i, 2), &job.tallies[i])
+			case verb == verbApplyStep:
+				learner.ApplyStep(item(job.afterstates, i, 2*words), item(job.steps, i, 2))
 			case len(job.idle) > 0 && job.idle[i] != 0:
 				job.actions[i] = 0
 			default:

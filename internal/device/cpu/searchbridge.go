@@ -17,7 +17,7 @@ func (job *searchJob) onBitboards(verb searchVerb, variant envVariant) func(begi
 		C.m3_search(C.int(verb), C.int(job.layout.Engine), C.int(variant), C.int64_t(begin), C.int64_t(end), C.int64_t(job.moves), C.int64_t(job.stride),
 			unsafe.Pointer(&level), unsafe.Pointer(&budget), unsafe.Pointer(&schedule), addressOrNil(job.weights), addressOrNil(job.idle),
 			address(job.boards), addressOrNil(job.progress), addressOrNil(job.actions), addressOrNil(job.outcomes),
-			addressOrNil(job.afterstates), addressOrNil(job.lessons), addressOrNil(job.tallies), addressOrNil(job.planes))
+			addressOrNil(job.afterstates), addressOrNil(job.steps), addressOrNil(job.tallies), addressOrNil(job.planes))
 	}
 }
 

@@ -27,7 +27,7 @@ func (d *Device) arrayTask(op device.Op) task {
 // allocation fails the call, and leaves the device in use.
 
 // Address returns where a buffer is on the card.
-func (d *Device) Address(b device.Buffer) uint64 { return uint64(address(b)) }
+func (d *Device) Address(b device.Span) uint64 { return uint64(address(b)) }
 
 // Lend allocates memory that lasts until Close.
 func (d *Device) Lend(bytes int) (uint64, error) {

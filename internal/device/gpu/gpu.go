@@ -23,7 +23,7 @@ type Device struct {
 	// searchModule is loaded when it is first needed.
 	searchModule *cuda.Module
 	kernels      map[string]cuda.Kernel
-	constants    map[string]device.Buffer
+	constants    map[string]device.Span
 	backlog      backlog
 	err          error
 }
@@ -34,7 +34,7 @@ func Open(ordinal int) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Device{ordinal: ordinal, context: context, kernels: map[string]cuda.Kernel{}, constants: map[string]device.Buffer{}}
+	d := &Device{ordinal: ordinal, context: context, kernels: map[string]cuda.Kernel{}, constants: map[string]device.Span{}}
 	d.module, err = context.Load(kernels.Fatbin)
 	if err == nil && context.Capability() >= tensorCapability {
 		d.tensorModule, err = context.Load(kernels.TensorFatbin)
@@ -79,14 +79,14 @@ func (d *Device) try(call func() error) error {
 	return d.err
 }
 
-func (d *Device) Alloc(bytes int) device.Buffer {
-	var buffer device.Buffer
+func (d *Device) Alloc(bytes int) device.Span {
+	var buffer device.Span
 	_ = d.try(func() error {
 		ptr, err := d.context.Alloc(bytes)
 		if err != nil {
 			return err
 		}
-		buffer = device.Buffer{Block: uint64(ptr), Size: bytes}
+		buffer = device.Span{Block: uint64(ptr), Size: bytes}
 		return d.context.Zero(ptr, bytes)
 	})
 	return buffer
@@ -95,13 +95,13 @@ func (d *Device) Alloc(bytes int) device.Buffer {
 // AllocHost implements device.HostAllocator.
 func (d *Device) AllocHost(bytes int) []byte { return d.context.AllocHost(bytes) }
 
-func address(b device.Buffer) cuda.Ptr { return cuda.Ptr(b.Block) + cuda.Ptr(b.Offset) }
+func address(b device.Span) cuda.Ptr { return cuda.Ptr(b.Block) + cuda.Ptr(b.Offset) }
 
-func (d *Device) Upload(to device.Buffer, from []byte) error {
+func (d *Device) Upload(to device.Span, from []byte) error {
 	return d.inTurn(func() error { return d.context.Upload(address(to.Slice(0, len(from))), from) })
 }
 
-func (d *Device) Download(to []byte, from device.Buffer) error {
+func (d *Device) Download(to []byte, from device.Span) error {
 	return d.inTurn(func() error { return d.context.Download(to, address(from.Slice(0, len(to)))) })
 }
 
@@ -130,7 +130,7 @@ func (d *Device) kernel(name string) cuda.Kernel {
 }
 
 // constant puts values on the device, unless the same ones are there already.
-func constant[T any](d *Device, values ...T) device.Buffer {
+func constant[T any](d *Device, values ...T) device.Span {
 	bytes := device.Cast[byte](values)
 	buffer, found := d.constants[string(bytes)]
 	if !found {

@@ -16,9 +16,9 @@ func TestRepeatedRunsShareGraphsAndKeepTheirOrder(t *testing.T) {
 	standin.Require(t)
 	d := devicetest.Open(t, gpu.Opener(0)).(*gpu.Device)
 	counter, seen := device.Make[uint64](d, 1), device.Make[uint64](d, 1)
-	count := devicetest.Must(d.Compile(device.Advance{Counter: counter, Amount: 1}))(t)
-	look := devicetest.Must(d.Compile(device.CopyAll(seen, counter)))(t)
-	read := func(b device.Buffer) uint64 { return devicetest.Must(device.Read[uint64](d, b))(t)[0] }
+	count := devicetest.Must(d.Compile(device.Advance{Counter: counter.Span, Amount: 1}))(t)
+	look := devicetest.Must(d.Compile(device.CopyAll(seen, counter.View())))(t)
+	read := func(b device.Region) uint64 { return devicetest.Must(device.Read[uint64](d, b))(t)[0] }
 	for runs, graphs := range map[uint64]int64{1: 1, 16: 16, 17: 2, 35: 5} {
 		repeat := func() {
 			for range runs {
@@ -51,13 +51,13 @@ func TestOnlyMixedLayersOnNewerCardsRoundToBF16(t *testing.T) {
 			}
 			d := devicetest.Open(t, gpu.Opener(0))
 			l := device.Layer{Rows: 1, Cols: 1, Size: 1, Images: 1, In: 1, Out: 1, Tiles: 1, InputStride: device.Lanes, OutputStride: device.Lanes}
-			plain := device.Forward{Layer: l, Weights: device.Make[float32](d, l.Weights()), Input: device.Make[float32](d, device.Lanes)}
+			plain := device.Forward{Layer: l, Weights: device.Make[device.Weight](d, l.Weights()).View(), Input: device.Make[device.Activation](d, device.Lanes).View()}
 			mixed := plain
-			plain.Output, mixed.Output, mixed.Mixed = d.Alloc(plain.Input.Size), d.Alloc(plain.Input.Size), true
+			plain.Output, mixed.Output, mixed.Mixed = device.Make[device.Activation](d, device.Lanes), device.Make[device.Activation](d, device.Lanes), true
 			devicetest.Check(t, device.Write[float32](d, plain.Weights, weight))
 			devicetest.Check(t, device.Write(d, plain.Input, slices.Repeat([]float32{input}, device.Lanes)...))
 			devicetest.Check(t, device.Run(d, plain, mixed))
-			for output, want := range map[device.Buffer]float32{plain.Output: weight * input, mixed.Output: wantMixed} {
+			for output, want := range map[device.Region]float32{plain.Output: weight * input, mixed.Output: wantMixed} {
 				if got := devicetest.Must(device.Read[float32](d, output))(t); slices.Min(got) != want || slices.Max(got) != want {
 					t.Errorf("got %x, want %x", got, want)
 				}

@@ -64,21 +64,23 @@ type task struct {
 	args   []uint64
 	// chainable marks a job that fits in one block, and can follow another there.
 	chainable     bool
-	reads, writes []device.Buffer
+	reads, writes []device.Span
 }
 
-// out marks an argument that its task writes, and may read too.
-type out device.Buffer
+// written marks an argument that its task writes, and may read too.
+type written device.Span
+
+func out(region device.Region) written { return written(region.Untyped()) }
 
 // newTask packs arguments, each into a whole number of 8-byte words.
 func newTask(args ...any) task {
 	var t task
 	for _, arg := range args {
 		switch arg := arg.(type) {
-		case device.Buffer:
-			t.reads, t.args = append(t.reads, arg), append(t.args, uint64(address(arg)))
-		case out:
-			t.writes, t.args = append(t.writes, device.Buffer(arg)), append(t.args, uint64(address(device.Buffer(arg))))
+		case device.Region:
+			t.reads, t.args = append(t.reads, arg.Untyped()), append(t.args, uint64(address(arg.Untyped())))
+		case written:
+			t.writes, t.args = append(t.writes, device.Span(arg)), append(t.args, uint64(address(device.Span(arg))))
 		case int:
 			t.args = append(t.args, uint64(arg))
 		default:
@@ -122,9 +124,9 @@ func (t *task) conflicts(other *task) bool {
 		overlap(t.writes, other.writes) || overlap(t.writes, other.reads) || overlap(t.reads, other.writes)
 }
 
-func overlap(some, others []device.Buffer) bool {
-	return slices.ContainsFunc(some, func(a device.Buffer) bool {
-		return slices.ContainsFunc(others, func(b device.Buffer) bool {
+func overlap(some, others []device.Span) bool {
+	return slices.ContainsFunc(some, func(a device.Span) bool {
+		return slices.ContainsFunc(others, func(b device.Span) bool {
 			return a.Block == b.Block && max(a.Offset, b.Offset) < min(a.Offset+a.Size, b.Offset+b.Size)
 		})
 	})

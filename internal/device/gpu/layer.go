@@ -90,9 +90,9 @@ func (d *Device) productJob(p product, buffers ...any) task {
 		multiprocessors = ceilDiv(multiprocessors, blocksPerMultiprocessor)
 	}
 	warps, blocks := p.sharers(multiprocessors)
-	var parts, done device.Buffer
+	var parts, done device.Span
 	if blocks > 1 {
-		parts, done = device.Make[float32](d, p.tiles()*blocks*tileSize*tileSize), device.Make[uint32](d, p.tiles())
+		parts, done = device.Make[float32](d, p.tiles()*blocks*tileSize*tileSize).Span, device.Make[uint32](d, p.tiles()).Span
 	}
 	shares := split{
 		newDivisor(ceilDiv(p.cols, tileSize)), newDivisor(warps), newDivisor(blocks),

@@ -24,7 +24,7 @@ func (d *Device) plan(op device.Op) []task {
 		return d.searchTasks(op)
 	case device.Preview:
 		return d.previewTasks(op)
-	case device.Learn:
+	case device.TDUpdate:
 		return d.learnTasks(op)
 	default:
 		return []task{d.taskOf(op)}
@@ -45,9 +45,9 @@ func (d *Device) taskOf(op device.Op) task {
 	case device.Step:
 		return d.boardTask("step", op.Boards, op.Series, out(op.Boards.Buffer), out(op.Progress), op.Actions, out(op.Outcomes), out(op.After.Buffer))
 	case device.Suggest:
-		return d.boardTask("suggest", op.Boards, op.Series, op.Policy, op.Boards.Buffer, op.Progress, out(op.Actions))
+		return d.boardTask("suggest", op.Boards, op.Series, op.Agent, op.Boards.Buffer, op.Progress, out(op.Actions))
 	case device.Play:
-		return d.boardTask("play", device.Boards{Layout: op.Layout, Count: op.Count}, op.Series, op.Policy, out(op.Outcomes))
+		return d.boardTask("play", device.Boards{Layout: op.Layout, Count: op.Count}, op.Series, op.Agent, out(op.Outcomes))
 	case device.Mask:
 		return d.boardTask("mask", op.Boards, op.Boards.Buffer, out(op.Masks))
 	case device.Observe:
@@ -75,33 +75,33 @@ func (d *Device) taskOf(op device.Op) task {
 		b := op.Mask.Boards
 		return itemJob(actJob, b.Count, b.Layout.Actions(), op.Exploration, op.Moves, op.Values, op.Mask.Masks, out(op.Actions))
 	case device.Remember:
-		b, kept := op.Before, op.Replay
-		return itemJob(rememberJob, b.Count, b.Layout.BoardWords(), kept.Before.Count, op.Reward, op.Moves, b.Buffer, op.Env.After.Buffer,
-			op.Env.Actions, op.Env.Outcomes, out(kept.Before.Buffer), out(kept.After.Buffer), out(kept.Moves), out(op.Tallies), out(op.GoalTallies))
+		kept := op.Replay
+		return itemJob(rememberJob, op.Outcomes.Len(), kept.Before.Layout.BoardWords(), kept.Before.Count, op.Reward, op.Moves, op.Before, op.After,
+			op.Actions, op.Outcomes, out(kept.Before.Buffer), out(kept.After.Buffer), out(kept.Moves), out(op.Tallies), out(op.GoalTallies))
 	case device.Sample:
 		b, kept := op.Batch.Before, op.Replay
-		return itemJob(sampleJob, b.Count, b.Layout.BoardWords(), kept.Before.Count, op.Seed, op.Moves, op.Updates,
-			kept.Before.Buffer, kept.After.Buffer, kept.Moves, out(b.Buffer), out(op.Batch.After.Buffer), out(op.Batch.Moves))
+		return itemJob(sampleJob, b.Count, b.Layout.BoardWords(), kept.Moves.Len(), op.Seed, op.Moves, op.Updates,
+			kept.Before, kept.After, kept.Moves, out(b.Buffer), out(op.Batch.After.Buffer), out(op.Batch.Moves))
 	case device.TDLoss:
 		b := op.NextMask.Boards
 		return itemJob(lossJob, b.Count, b.Count, b.Layout.Actions(), op.Discount, op.Sampled,
 			op.Values, op.NextValues, op.NextChoices, op.NextMask.Masks, out(op.ValueGrad), out(op.Tallies))
 
-	case device.Draw:
+	case device.SampleActions:
 		b := op.Mask.Boards
 		return itemJob(drawJob, b.Count, b.Layout.Actions(), op.Outputs, op.Mask.Masks,
-			op.Seed, op.Estimates.Size/device.SizeOf[device.Estimate](), op.Moves, out(op.Actions), out(op.Estimates))
-	case device.Ends:
+			op.Seed, op.Predictions.Size/device.SizeOf[device.Prediction](), op.Moves, out(op.Actions), out(op.Predictions))
+	case device.BootstrapBoards:
 		b := op.Boards
-		return itemJob(endsJob, b.Count, b.Count, b.Layout.BoardWords(), op.First, op.End, op.Rollout.Moves, op.Rollout.After.Buffer, out(b.Buffer))
-	case device.Deal:
+		return itemJob(endsJob, b.Count, b.Count, b.Layout.BoardWords(), op.First, op.End, op.Rollout.Moves, op.Rollout.After, out(b.Buffer))
+	case device.Minibatch:
 		b, kept := op.Boards, op.Rollout
-		return itemJob(dealJob, b.Count, b.Count, b.Layout.BoardWords(), kept.Before.Count, op.Seed, op.Updates,
-			kept.Before.Buffer, kept.Moves, kept.Estimates, out(b.Buffer), out(op.Moves), out(op.Estimates))
+		return itemJob(dealJob, b.Count, b.Count, b.Layout.BoardWords(), kept.Moves.Len(), op.Seed, op.Updates,
+			kept.Before, kept.Moves, kept.Predictions, out(b.Buffer), out(op.Moves), out(op.Predictions))
 	case device.PolicyLoss:
 		b := op.Mask.Boards
 		return itemJob(policyLossJob, b.Count, b.Layout.Actions(), op.Outputs, op.Mask.Masks,
-			b.Count, op.Objective, op.Moves, op.Estimates, op.Scaling, out(op.OutputGrad), out(op.Tallies))
+			b.Count, op.Objective, op.Moves, op.Predictions, op.Scaling, out(op.OutputGrad), out(op.Tallies))
 
 	default:
 		return d.arrayTask(op)
@@ -122,7 +122,7 @@ func resultStarts(terms []device.Term) []int32 {
 func (d *Device) advantageTasks(op device.Advantages) []task {
 	moves, moments := op.Rollout.Before.Count, device.Make[[2]float64](d, op.Boards)
 	tasks := []task{itemJob(advantagesJob, op.Boards, op.Boards, moves/op.Boards, op.Horizon, op.GameLength, [2]float32{op.Discount, op.Lambda},
-		op.Rollout.Moves, op.EndValues, out(op.Rollout.Estimates), out(moments))}
+		op.Rollout.Moves, op.EndValues, out(op.Rollout.Predictions), out(moments))}
 	if op.Scaling.Size == 0 {
 		return tasks
 	}

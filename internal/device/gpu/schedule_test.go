@@ -23,7 +23,7 @@ func TestAScheduleGivesTheResultsOfTheOrderGiven(t *testing.T) {
 		}
 	}
 	r := rand.New(rand.NewPCG(1, 2))
-	stretch := func() device.Buffer { return device.Buffer{Offset: r.IntN(cells - 1), Size: 1 + r.IntN(2)} }
+	stretch := func() device.Span { return device.Span{Offset: r.IntN(cells - 1), Size: 1 + r.IntN(2)} }
 	for trial := range 500 {
 		var got, want [cells]uint64
 		tasks := make([]task, 40)
@@ -48,7 +48,7 @@ func TestAScheduleGivesTheResultsOfTheOrderGiven(t *testing.T) {
 }
 
 func TestWhatTasksShare(t *testing.T) {
-	a, b, c := device.Buffer{Block: 1, Size: 8}, device.Buffer{Block: 2, Size: 8}, device.Buffer{Block: 3, Size: 8}
+	a, b, c := device.Span{Block: 1, Size: 8}, device.Span{Block: 2, Size: 8}, device.Span{Block: 3, Size: 8}
 	small := func(args ...any) task { return itemJob(copyJob, jobThreads, args...) }
 	large := func(args ...any) task { return itemJob(copyJob, jobThreads+1, args...) }
 	for name, test := range map[string]struct {

@@ -31,12 +31,12 @@ func (d *Device) previewTasks(op device.Preview) []task {
 	return []task{d.boardTask("preview", op.Boards, op.Stride, op.Boards.Buffer, out(op.Planes))}
 }
 
-func (d *Device) learnTasks(op device.Learn) []task {
+func (d *Device) learnTasks(op device.TDUpdate) []task {
 	d.loadSearch()
 	schedule := constant(d, op.Schedule)
 	return []task{
 		d.boardTask("assess", op.Boards, schedule, op.Weights, op.Moves, op.Boards.Buffer, op.Progress, op.Actions, op.Outcomes,
-			out(op.Afterstates), out(op.Lessons), out(op.Tallies)),
-		d.boardTask("teach", op.Boards, schedule, out(op.Weights), op.Afterstates, op.Lessons),
+			out(op.Afterstates), out(op.Steps), out(op.Tallies)),
+		d.boardTask("teach", op.Boards, schedule, out(op.Weights), op.Afterstates, op.Steps),
 	}
 }

@@ -50,10 +50,12 @@ type Env struct {
 	config Config
 	device device.Device
 	// card is the device if that is a GPU, and otherwise nil.
-	card  *gpu.Device
-	state device.Env
+	card    *gpu.Device
+	state   device.Env
+	streaks device.Buffer[device.Streak]
+	call    device.Buffer[device.Call]
 	// staged holds the actions on a card while they are checked.
-	streaks, call, staged device.Buffer
+	staged device.Span
 
 	reset, accept, step device.Program
 	deliver             [2]device.Program // by batch.View
@@ -72,10 +74,10 @@ func New(config Config) (*Env, error) {
 	}
 	e := &Env{
 		config: config, device: d, state: device.NewEnv(d, config.Level, config.Boards),
-		streaks: device.Make[uint32](d, config.Boards), call: device.Make[device.Call](d, 1),
+		streaks: device.Make[device.Streak](d, config.Boards), call: device.Make[device.Call](d, 1),
 	}
 	if e.card, _ = d.(*gpu.Device); e.card != nil {
-		e.staged = device.Make[int64](d, config.Boards)
+		e.staged = device.Make[int64](d, config.Boards).Span
 	}
 	if err = e.compile(); err == nil {
 		err = e.Reset(device.Series{}, device.Arrays{})
@@ -95,15 +97,15 @@ func (e *Env) compile() (err error) {
 	}
 	s := e.state
 	deliver := func(boards device.Boards) device.Op {
-		return device.Deliver{Boards: boards, Compact: e.config.Compact, Outcomes: s.Outcomes, Call: e.call}
+		return device.Deliver{Boards: boards, Compact: e.config.Compact, Outcomes: s.Outcomes.View(), Call: e.call.View()}
 	}
-	e.reset = compile(device.Reset{Env: s}, device.CopyAll(s.After.Buffer, s.Boards.Buffer), deliver(s.Boards))
+	e.reset = compile(device.Reset{Env: s}, device.CopyAll(s.After.Boards().Buffer, s.Boards.Buffer.View()), deliver(s.Boards))
 	e.accept = compile(device.Accept{Env: s, Call: e.call})
 	e.step = compile(device.Step{Env: s}, device.Conclude{Env: s, MaxIllegal: e.config.MaxIllegal, Streaks: e.streaks, Call: e.call}, deliver(s.Boards))
-	e.deliver = [2]device.Program{batch.Current: compile(deliver(s.Boards)), batch.AfterStep: compile(deliver(s.After))}
+	e.deliver = [2]device.Program{batch.Current: compile(deliver(s.Boards)), batch.AfterStep: compile(deliver(s.After.Boards()))}
 	e.suggest = map[string]device.Program{}
-	for name, policy := range map[string]device.Policy{"random": device.Random, "greedy": device.Greedy, "lookahead": device.Lookahead} {
-		e.suggest[name] = compile(device.Suggest{Env: s, Policy: policy})
+	for name, policy := range map[string]device.BuiltinAgent{"random": device.Random, "greedy": device.Greedy, "lookahead": device.Lookahead} {
+		e.suggest[name] = compile(device.Suggest{Env: s, Agent: policy})
 	}
 	return err
 }
@@ -122,7 +124,7 @@ func (e *Env) Planes() int {
 // Reset deals a new series of games, and fills the arrays.
 func (e *Env) Reset(series device.Series, out device.Arrays) error {
 	err := cmp.Or(e.waitForCaller(), device.Write(e.device, e.state.Series, series))
-	for _, buffer := range []device.Buffer{e.state.Outcomes, e.streaks} {
+	for _, buffer := range []device.Span{e.state.Outcomes.Span, e.streaks.Span} {
 		err = cmp.Or(err, e.device.Upload(buffer, make([]byte, buffer.Size)))
 	}
 	if err == nil {
@@ -175,7 +177,7 @@ func (e *Env) answer(program device.Program) (device.Call, error) {
 	var call [1]device.Call
 	err := program()
 	if err == nil {
-		err = e.device.Download(device.Cast[byte](call[:]), e.call)
+		err = e.device.Download(device.Cast[byte](call[:]), e.call.Span)
 	}
 	return call[0], err
 }

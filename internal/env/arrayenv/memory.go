@@ -76,9 +76,9 @@ func (e *Env) Suggest(agent string, to Actions) error {
 		return err
 	}
 	if to.Host != nil {
-		return e.device.Download(e.onHost(to), e.state.Actions)
+		return e.device.Download(e.onHost(to), e.state.Actions.Span)
 	}
-	return e.card.Copy(to.Card, e.card.Address(e.state.Actions), e.state.Actions.Size)
+	return e.card.Copy(to.Card, e.card.Address(e.state.Actions.Span), e.state.Actions.Size)
 }
 
 // OnCard tells whether the env's arrays are in a GPU's memory.

@@ -14,7 +14,7 @@ import (
 // inks are the terminal game's colors, as numbers among 256.
 var inks = []int{203, 83, 75, 226, 177, 51, 214}
 
-func item[T any](e *Env, all device.Buffer, board int) ([]T, error) {
+func item[T any](e *Env, all device.Span, board int) ([]T, error) {
 	size := all.Size / e.config.Boards
 	return device.Read[T](e.device, all.Slice(board*size, size))
 }
@@ -26,10 +26,10 @@ func (e *Env) game(view batch.View, board int) (game.State, error) {
 	if board < 0 || board >= e.config.Boards {
 		return game.State{}, Mistakef("there is no board %d among %d", board, e.config.Boards)
 	}
-	boards := [...]device.Boards{batch.Current: e.state.Boards, batch.AfterStep: e.state.After}[view]
-	words, wordsErr := item[uint64](e, boards.Buffer, board)
-	progress, progressErr := item[device.Progress](e, e.state.Progress, board)
-	outcome, outcomeErr := item[device.Outcome](e, e.state.Outcomes, board)
+	boards := [...]device.Boards{batch.Current: e.state.Boards, batch.AfterStep: e.state.After.Boards()}[view]
+	words, wordsErr := item[uint64](e, boards.Buffer.Span, board)
+	progress, progressErr := item[device.Progress](e, e.state.Progress.Span, board)
+	outcome, outcomeErr := item[device.Outcome](e, e.state.Outcomes.Span, board)
 	if err := cmp.Or(wordsErr, progressErr, outcomeErr); err != nil {
 		return game.State{}, err
 	}

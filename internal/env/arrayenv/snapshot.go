@@ -10,9 +10,9 @@ import (
 
 // A snapshot is these buffers one after another, and then a checksum of them, the level and the
 // limit on illegal actions.
-func (e *Env) savedBuffers() []device.Buffer {
+func (e *Env) savedBuffers() []device.Span {
 	s := e.state
-	return []device.Buffer{s.Series, s.Boards.Buffer, s.After.Buffer, s.Progress, s.Outcomes, e.streaks}
+	return []device.Span{s.Series.Span, s.Boards.Buffer.Span, s.After.Buffer.Span, s.Progress.Span, s.Outcomes.Span, e.streaks.Span}
 }
 
 func (e *Env) snapshotSize() int {

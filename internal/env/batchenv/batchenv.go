@@ -14,12 +14,12 @@ import (
 // asked for: observations are many times larger than the boards.
 type output[T any] struct {
 	program device.Program
-	buffer  device.Buffer
+	buffer  device.Span
 	values  []T
 }
 
 // fetch runs the operation that plan returns, which it calls only once, and downloads its buffer.
-func (o *output[T]) fetch(d device.Device, plan func() (device.Op, device.Buffer)) ([]T, error) {
+func (o *output[T]) fetch(d device.Device, plan func() (device.Op, device.Span)) ([]T, error) {
 	host, onHost := d.(device.Host)
 	if o.program == nil {
 		op, buffer := plan()
@@ -64,7 +64,7 @@ func New(config batch.Config, open device.Opener) (batch.Env, error) {
 		return nil, err
 	}
 	e := &env{device: d, state: device.NewEnv(d, cmp.Or(config.Level, game.Classic()), config.Boards)}
-	e.reset, err = d.Compile(device.Reset{Env: e.state}, device.CopyAll(e.state.After.Buffer, e.state.Boards.Buffer))
+	e.reset, err = d.Compile(device.Reset{Env: e.state}, device.CopyAll(e.state.After.Boards().Buffer, e.state.Boards.Buffer.View()))
 	if err == nil {
 		err = e.Reset(config.Seed, config.FirstGame)
 	}
@@ -90,8 +90,8 @@ func (e *env) Step(actions []int32) ([]batch.Result, error) {
 	if err := device.Write(e.device, e.state.Actions, actions...); err != nil {
 		return nil, err
 	}
-	outcomes, err := e.outcomes.fetch(e.device, func() (device.Op, device.Buffer) {
-		return device.Step{Env: e.state}, e.state.Outcomes
+	outcomes, err := e.outcomes.fetch(e.device, func() (device.Op, device.Span) {
+		return device.Step{Env: e.state}, e.state.Outcomes.Span
 	})
 	if err != nil {
 		return nil, err
@@ -115,11 +115,11 @@ func spellOut(results []batch.Result, outcomes []device.Outcome) {
 }
 
 func (e *env) RandomActions() ([]int32, error) {
-	return e.random.fetch(e.device, func() (device.Op, device.Buffer) {
+	return e.random.fetch(e.device, func() (device.Op, device.Span) {
 		// These must outlast a Step with other actions.
 		state := e.state
-		state.Actions = e.device.Alloc(state.Actions.Size)
-		return device.Suggest{Env: state, Policy: device.Random}, state.Actions
+		state.Actions = device.Make[device.Action](e.device, state.Actions.Len())
+		return device.Suggest{Env: state, Agent: device.Random}, state.Actions.Span
 	})
 }
 
@@ -128,7 +128,7 @@ func (e *env) boards(view batch.View) (device.Boards, error) {
 	case batch.Current:
 		return e.state.Boards, nil
 	case batch.AfterStep:
-		return e.state.After, nil
+		return e.state.After.Boards(), nil
 	default:
 		return device.Boards{}, fmt.Errorf("unknown view %d", view)
 	}
@@ -139,9 +139,9 @@ func (e *env) Masks(view batch.View) (batch.Masks, error) {
 	if err != nil {
 		return batch.Masks{}, err
 	}
-	words, err := e.masks[view].fetch(e.device, func() (device.Op, device.Buffer) {
+	words, err := e.masks[view].fetch(e.device, func() (device.Op, device.Span) {
 		op := device.NewMask(e.device, boards)
-		return op, op.Masks
+		return op, op.Masks.Span
 	})
 	return batch.Masks{Words: words, WordsPerBoard: boards.Layout.MaskWords()}, err
 }
@@ -151,9 +151,9 @@ func (e *env) Observe(view batch.View) ([]int8, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.observations[view].fetch(e.device, func() (device.Op, device.Buffer) {
+	return e.observations[view].fetch(e.device, func() (device.Op, device.Span) {
 		op := device.NewObserve(e.device, boards)
-		return op, op.Planes
+		return op, op.Planes.Span
 	})
 }
 

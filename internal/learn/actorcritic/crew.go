@@ -19,10 +19,11 @@ type crew struct {
 	cores chan struct{}
 
 	// The lock guards the shared device. It lets no worker see half of an update.
-	lock              sync.Mutex
-	device            device.Host
-	weights, gradient device.Buffer
-	apply             device.Program
+	lock     sync.Mutex
+	device   device.Host
+	weights  device.Buffer[device.Weight]
+	gradient device.Buffer[device.WeightGrad]
+	apply    device.Program
 }
 
 type worker struct {
@@ -33,10 +34,10 @@ type worker struct {
 
 func (l *Learner) hire(d device.Host) error {
 	s := l.settings
-	l.crew = &crew{cores: make(chan struct{}, d.Threads()), device: d, weights: l.Weights, gradient: d.Alloc(l.Weights.Size)}
+	l.crew = &crew{cores: make(chan struct{}, d.Threads()), device: d, weights: l.Weights, gradient: device.Make[device.WeightGrad](d, l.Weights.Len())}
 	for number := range s.Workers {
 		own := d.Single()
-		a, err := newActor(own, s, l.Network, number, s.Workers, own.Alloc(l.Weights.Size), device.Make[uint64](own, 1))
+		a, err := newActor(own, s, l.Network, number, s.Workers, device.Make[device.Weight](own, l.Weights.Len()), device.Make[device.UpdateCount](own, 1))
 		if err != nil {
 			return err
 		}
@@ -69,7 +70,7 @@ func (c *crew) update(w worker) error {
 	c.cores <- struct{}{}
 	defer func() { <-c.cores }()
 	c.lock.Lock()
-	err := c.device.Download(w.host.Memory(w.weights), c.weights)
+	err := c.device.Download(w.host.Memory(w.weights.Span), c.weights.Span)
 	c.lock.Unlock()
 
 	if err = cmp.Or(err, w.rollOut(), w.differentiate()); err != nil {
@@ -78,5 +79,5 @@ func (c *crew) update(w worker) error {
 
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	return cmp.Or(c.device.Upload(c.gradient, w.host.Memory(w.last.Gradient)), c.apply())
+	return cmp.Or(c.device.Upload(c.gradient.Span, w.host.Memory(w.last.Gradient.Span)), c.apply())
 }

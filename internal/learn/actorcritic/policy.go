@@ -45,11 +45,11 @@ func New(d device.Device, s learn.Settings) (*Learner, error) {
 func (l *Learner) compile() (err error) {
 	updates := l.count.Updates + l.rolloutsUntil(l.settings.Steps)*l.updatesPerRollout()
 	if l.crew != nil {
-		l.crew.apply, err = l.crew.device.Compile(l.Optimize(l.crew.gradient, device.Buffer{}, updates)...)
+		l.crew.apply, err = l.crew.device.Compile(l.Optimize(l.crew.gradient, device.Buffer[device.TargetWeight]{}, updates)...)
 		return err
 	}
 	a := l.actors[0]
-	l.learn, err = a.device.Compile(slices.Concat(a.differentiate, l.Optimize(a.last.Gradient, device.Buffer{}, updates))...)
+	l.learn, err = a.device.Compile(slices.Concat(a.differentiate, l.Optimize(a.last.Gradient, device.Buffer[device.TargetWeight]{}, updates))...)
 	return err
 }
 
@@ -143,7 +143,7 @@ func (l *Learner) Report() (Report, error) {
 	}}, err
 }
 
-func (l *Learner) losses(read func(device.Device, device.Buffer) ([]device.PolicyTally, error)) (sum device.PolicyTally, err error) {
+func (l *Learner) losses(read func(device.Device, device.Buffer[device.PolicyTally]) ([]device.PolicyTally, error)) (sum device.PolicyTally, err error) {
 	for _, a := range l.actors {
 		tallies, readErr := read(a.device, a.tallies)
 		for _, t := range tallies {

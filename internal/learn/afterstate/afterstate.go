@@ -24,7 +24,7 @@ const firstGame = 1 << 63
 type Learner struct {
 	device   device.Device
 	settings Settings
-	learn    device.Learn
+	learn    device.TDUpdate
 	step     device.Program
 	moves    int
 }
@@ -35,18 +35,18 @@ func New(d device.Device, s Settings) (*Learner, error) {
 		return nil, err
 	}
 	env := device.NewEnv(d, s.Level, s.Boards)
-	l := &Learner{device: d, settings: s, learn: device.Learn{
-		Env: env, Schedule: s.schedule(), Weights: device.Make[int32](d, search.WeightCount(s.Level)), Moves: device.Make[uint64](d, 1),
-		Afterstates: device.NewBoards(d, s.Level, 2*s.Boards).Buffer, Lessons: device.Make[device.Lesson](d, 2*s.Boards),
-		Tallies: device.Make[device.LessonTally](d, s.Boards),
+	l := &Learner{device: d, settings: s, learn: device.TDUpdate{
+		Env: env, Schedule: s.schedule(), Weights: device.Make[device.ValueWeight](d, search.WeightCount(s.Level)), Moves: device.Make[device.MoveCount](d, 1).View(),
+		Afterstates: device.Make[device.AfterstateWord](d, 2*env.Boards.Buffer.Len()), Steps: device.Make[device.TDStep](d, 2*s.Boards),
+		Tallies: device.Make[device.TDTally](d, s.Boards),
 	}}
 	err := cmp.Or(device.Write(d, env.Series, device.Series{Seed: s.Seed, FirstGame: firstGame}), device.Run(d, device.Reset{Env: env}))
 	if err != nil {
 		return nil, err
 	}
 	l.step, err = d.Compile(
-		device.Search{Env: env, Weights: l.learn.Weights}, l.learn,
-		device.Step{Env: env}, device.Advance{Counter: l.learn.Moves, Amount: s.Boards},
+		device.Search{Env: env, Weights: l.learn.Weights.View()}, l.learn,
+		device.Step{Env: env}, device.Advance{Counter: l.learn.Moves.Span, Amount: s.Boards},
 	)
 	return l, err
 }
@@ -73,14 +73,14 @@ func (l *Learner) Report() (Report, error) {
 	if _, err := l.weights(); err != nil {
 		return Report{}, err
 	}
-	tallies, err := device.Read[device.LessonTally](l.device, l.learn.Tallies)
+	tallies, err := device.Read[device.TDTally](l.device, l.learn.Tallies)
 	var sums Report
 	var games, parts float64
 	for _, t := range tallies {
-		games, parts = games+float64(t.Games), parts+float64(t.Lessons*device.ErrorParts)
+		games, parts = games+float64(t.Games), parts+float64(t.Updates*device.ErrorParts)
 		sums = Report{sums.Return + float64(t.Returns), sums.Loss + float64(t.ErrorSquares), sums.Value + float64(t.Value)}
 	}
-	return Report{sums.Return / games, sums.Loss / parts, sums.Value / parts}, cmp.Or(err, l.device.Upload(l.learn.Tallies, make([]byte, l.learn.Tallies.Size)))
+	return Report{sums.Return / games, sums.Loss / parts, sums.Value / parts}, cmp.Or(err, device.Clear(l.device, l.learn.Tallies))
 }
 
 func (l *Learner) weights() ([]int32, error) {

@@ -61,8 +61,8 @@ func within[T int | float64](name string, value, low, high T) error {
 	return fmt.Errorf("%s is %v; it must be from %v to %v", name, value, low, high)
 }
 
-func (s Settings) schedule() device.Schedule {
-	schedule := device.Schedule{Rate: int64(s.LearningRate * (1 << 30) / float64(s.Boards)), Span: int64(s.Steps), Discount: int64(s.Discount * (1 << 16))}
+func (s Settings) schedule() device.TDSchedule {
+	schedule := device.TDSchedule{Rate: int64(s.LearningRate * (1 << 30) / float64(s.Boards)), Span: int64(s.Steps), Discount: int64(s.Discount * (1 << 16))}
 	if symmetric(s.Level) {
 		schedule.Mirror = 1
 	}

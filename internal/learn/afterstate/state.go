@@ -8,10 +8,10 @@ import (
 )
 
 // State lists the buffers that are the learner's whole state, by their names in a checkpoint.
-func (l *Learner) State() map[string]device.Buffer {
-	return map[string]device.Buffer{
-		"weights": l.learn.Weights, "moves": l.learn.Moves, "afterstates": l.learn.Afterstates, "lessons": l.learn.Lessons, "tallies": l.learn.Tallies,
-		"env.boards": l.learn.Boards.Buffer, "env.progress": l.learn.Progress, "env.outcomes": l.learn.Outcomes,
+func (l *Learner) State() map[string]device.Span {
+	return map[string]device.Span{
+		"weights": l.learn.Weights.Span, "moves": l.learn.Moves.Span, "afterstates": l.learn.Afterstates.Span, "lessons": l.learn.Steps.Span, "tallies": l.learn.Tallies.Span,
+		"env.boards": l.learn.Boards.Buffer.Span, "env.progress": l.learn.Progress.Span, "env.outcomes": l.learn.Outcomes.Span,
 	}
 }
 

@@ -18,8 +18,9 @@ type Learner struct {
 	device      device.Device
 
 	// The games keep their moves in the replay buffer.
-	games               *learn.Games
-	target, lossTallies device.Buffer
+	games       *learn.Games
+	target      device.Buffer[device.TargetWeight]
+	lossTallies device.Buffer[device.LossTally]
 
 	last Update
 
@@ -31,8 +32,9 @@ type Learner struct {
 // Update is where the latest update left its batch, the online network's values for it, and the
 // gradient. It is there to be checked.
 type Update struct {
-	Batch            device.Transitions
-	Values, Gradient device.Buffer
+	Batch    device.Transitions
+	Values   device.Buffer[device.Activation]
+	Gradient device.Buffer[device.WeightGrad]
 }
 
 // New sets up a learner at move 0.
@@ -47,7 +49,7 @@ func New(d device.Device, s learn.Settings) (*Learner, error) {
 			Seed: s.Seed, Span: max(1, uint64(s.EpsilonSpan*float64(s.Steps))),
 			Start: float32(s.EpsilonStart), End: float32(s.EpsilonEnd),
 		},
-		target: d.Alloc(online.Weights.Size), lossTallies: device.Make[device.LossTally](d, s.Batch),
+		target: device.Make[device.TargetWeight](d, online.Weights.Len()), lossTallies: device.Make[device.LossTally](d, s.Batch),
 	}
 	// A run that cannot fill the buffer needs only the part that it reaches.
 	if l.games, err = learn.NewGames(d, s, 0, s.Boards, min(s.Buffer, s.Steps+s.Boards)); err != nil {
@@ -78,14 +80,14 @@ func New(d device.Device, s learn.Settings) (*Learner, error) {
 			return nil, err
 		}
 	}
-	return l, device.Run(d, device.CopyAll(l.target, l.Weights))
+	return l, device.Run(d, device.CopyAll(device.As[device.Weight](l.target), l.Weights.View()))
 }
 
 // playOps makes one ε-greedy legal move on every board, and remembers it.
 func (l *Learner) playOps(pass nn.Pass) []device.Op {
 	env := l.games.Env
 	legal := device.NewMask(l.device, env.Boards)
-	act := device.Act{Mask: legal, Exploration: l.exploration, Moves: l.games.Moves, Values: pass.Output(), Actions: env.Actions}
+	act := device.Act{Mask: legal, Exploration: l.exploration, Moves: l.games.Moves.View(), Values: pass.Output().View(), Actions: env.Actions}
 	return slices.Concat(pass.Forward(l.Weights, env.Boards), []device.Op{legal, act}, l.games.Play())
 }
 
@@ -93,24 +95,24 @@ func (l *Learner) playOps(pass nn.Pass) []device.Op {
 func (l *Learner) learnOps(pass, next nn.Pass) []device.Op {
 	d, s := l.device, l.settings
 	batch := device.NewTransitions(d, s.Level, s.Batch)
-	nextLegal := device.NewMask(d, batch.After)
-	valueGrad, gradient := d.Alloc(pass.Output().Size), d.Alloc(l.Weights.Size)
+	nextLegal := device.NewMask(d, batch.After.Boards())
+	valueGrad, gradient := device.Make[device.ActivationGrad](d, pass.Output().Len()), device.Make[device.WeightGrad](d, l.Weights.Len())
 	l.last = Update{batch, pass.Output(), gradient}
 
 	// 1. Sample transitions.
-	ops := []device.Op{device.Sample{Seed: s.Seed, Moves: l.games.Moves, Updates: l.Updates, Replay: l.games.Kept, Batch: batch}}
+	ops := []device.Op{device.Sample{Seed: s.Seed, Moves: l.games.Moves.View(), Updates: l.Updates.View(), Replay: l.games.Kept.View(), Batch: batch}}
 
 	// 2. The target network values the boards after them, and the online one the boards before. In
 	// double DQN the online one also chooses the next actions.
-	valuesAfter := func(on nn.Pass, weights device.Buffer) device.Buffer {
-		if ops = append(ops, on.Forward(weights, batch.After)...); on.Output() != pass.Output() {
+	valuesAfter := func(on nn.Pass, weights device.Buffer[device.Weight]) device.Buffer[device.Activation] {
+		if ops = append(ops, on.Forward(weights, batch.After.Boards())...); on.Output() != pass.Output() {
 			return on.Output()
 		}
 		kept := on.CopyActions(d)
 		ops = append(ops, kept)
-		return kept.To
+		return device.As[device.Activation](kept.To)
 	}
-	nextValues := valuesAfter(next, l.target)
+	nextValues := valuesAfter(next, device.As[device.Weight](l.target))
 	nextChoices := nextValues
 	if s.Double {
 		nextChoices = valuesAfter(pass, l.Weights)
@@ -119,8 +121,10 @@ func (l *Learner) learnOps(pass, next nn.Pass) []device.Op {
 
 	// 3. Descend the squared error against reward + discount · the value of the best legal next action.
 	ops = append(ops, device.TDLoss{
-		Discount: float32(s.Discount), Sampled: batch.Moves, NextMask: nextLegal,
-		Values: pass.Output(), NextValues: nextValues, NextChoices: nextChoices, ValueGrad: valueGrad, Tallies: l.lossTallies,
+		Discount: float32(s.Discount), Sampled: batch.Moves.View(), NextMask: nextLegal,
+		Values:     pass.Output().View(),
+		NextValues: device.As[device.NextValue](nextValues).View(), NextChoices: device.As[device.NextRating](nextChoices).View(),
+		ValueGrad: valueGrad, Tallies: l.lossTallies,
 	})
 	steps, warmupSteps := (s.Steps+s.Boards-1)/s.Boards, max(s.Warmup-1, 0)/s.Boards
 	return slices.Concat(ops, pass.Backward(d, l.Weights, valueGrad, gradient), l.Optimize(gradient, l.target, (steps-warmupSteps)*s.Updates))

@@ -114,7 +114,7 @@ func TestTensorCoresGiveNearlyTheFloat32Update(t *testing.T) {
 		// With every move random, both learn from the same batch.
 		s.Precision, s.EpsilonStart, s.EpsilonEnd, s.Filters, s.FilterSizes = precision, 1, 1, []int{24, 12}, []int{5, 3}
 		l := trained(t, gpu.Opener(0), s, 2)
-		read := func(b device.Buffer) (wide []float64) {
+		read := func(b device.Region) (wide []float64) {
 			for _, value := range devicetest.Must(device.Read[float32](l.device, b))(t) {
 				wide = append(wide, float64(value))
 			}
@@ -253,7 +253,7 @@ func TestActExploresAtTheScheduledRateAndOnlyAmongLegalMoves(t *testing.T) {
 		}
 		act := device.Act{
 			Mask: legal, Exploration: device.Exploration{Span: 100, Start: 0.9, End: 0.3},
-			Moves: device.Make[uint64](d, 1), Values: device.Make[float32](d, len(values)), Actions: device.Make[int32](d, boards),
+			Moves: device.Make[device.MoveCount](d, 1).View(), Values: device.Make[device.Activation](d, len(values)).View(), Actions: device.Make[device.Action](d, boards),
 		}
 		devicetest.Check(t, device.Write(d, legal.Masks, slices.Repeat([]uint64{1 << 5, 1<<(70-64) | 1<<(111-64)}, boards)...))
 		devicetest.Check(t, device.Write(d, act.Values, values...))

@@ -15,7 +15,7 @@ type Report struct {
 
 // Report reads the device's tallies and clears them.
 func (l *Learner) Report() (Report, error) {
-	loss, err := total(learn.Drain[device.LossTally](l.device, l.lossTallies))
+	loss, err := total(learn.Drain(l.device, l.lossTallies))
 	if err != nil {
 		return Report{}, err
 	}

@@ -12,10 +12,10 @@ import (
 func (l *Learner) records() learn.Records {
 	records, replay := l.games.Records(), l.games.Kept
 	capacity := replay.Before.Count
-	for name, b := range map[string]device.Buffer{"replay.before": replay.Before.Buffer, "replay.after": replay.After.Buffer, "replay.moves": replay.Moves} {
+	for name, b := range map[string]device.Span{"replay.before": replay.Before.Buffer.Span, "replay.after": replay.After.Buffer.Span, "replay.moves": replay.Moves.Span} {
 		records.Buffers[name] = b.Slice(0, b.Size/capacity*min(l.count.Moves, capacity))
 	}
-	records.Buffers["tally.loss"] = l.lossTallies
+	records.Buffers["tally.loss"] = l.lossTallies.Span
 	return records
 }
 

@@ -29,11 +29,12 @@ func Check(d device.Device, a nn.Architecture, level *game.Level, samples int) (
 	for _, tensor := range tensors {
 		fill(tensor.Values)
 	}
-	pass, weights := nn.NewPass(d, a, samples, false), device.Make[float32](d, a.Size())
+	pass, weights := nn.NewPass(d, a, samples, false), device.Make[device.Weight](d, a.Size())
 	if err := device.Write(d, weights, a.Pack(tensors)...); err != nil {
 		return err
 	}
-	ops := slices.Concat(pass.Forward(weights, device.NewBoards(d, level, samples)), pass.Backward(d, weights, pass.Output(), d.Alloc(weights.Size)))
+	outputGrad, gradient := device.As[device.ActivationGrad](pass.Output()), device.Make[device.WeightGrad](d, a.Size())
+	ops := slices.Concat(pass.Forward(weights, device.NewBoards(d, level, samples)), pass.Backward(d, weights, outputGrad, gradient))
 	for _, plain := range ops {
 		mixed, operands, result := inMixedPrecision(plain)
 		if mixed == nil {
@@ -58,25 +59,25 @@ func Check(d device.Device, a nn.Architecture, level *game.Level, samples int) (
 }
 
 // inMixedPrecision returns nil for an operation that is not a product.
-func inMixedPrecision(op device.Op) (mixed device.Op, operands []device.Buffer, result device.Buffer) {
+func inMixedPrecision(op device.Op) (mixed device.Op, operands []device.Span, result device.Span) {
 	switch op := op.(type) {
 	case device.Forward:
 		op.Mixed = true
-		return op, []device.Buffer{op.Input}, op.Output
+		return op, []device.Span{op.Input.Span}, op.Output.Span
 	case device.InputGradient:
 		op.Mixed = true
-		return op, []device.Buffer{op.Input, op.OutputGrad}, op.InputGrad
+		return op, []device.Span{op.Input.Span, op.OutputGrad.Span}, op.InputGrad.Span
 	case device.WeightGradient:
 		op.Mixed = true
-		return op, []device.Buffer{op.Input, op.OutputGrad}, op.WeightGrad
+		return op, []device.Span{op.Input.Span, op.OutputGrad.Span}, op.WeightGrad.Span
 	default:
-		return nil, nil, device.Buffer{}
+		return nil, nil, device.Span{}
 	}
 }
 
 // resultOf clears an operation's result first, so that one that writes nothing cannot pass.
-func resultOf(d device.Device, op device.Op, result device.Buffer) ([]float32, error) {
-	if err := d.Upload(result, make([]byte, result.Size)); err != nil {
+func resultOf(d device.Device, op device.Op, result device.Span) ([]float32, error) {
+	if err := device.Clear(d, result); err != nil {
 		return nil, err
 	}
 	if err := device.Run(d, op); err != nil {

@@ -32,19 +32,19 @@ type answers struct {
 func answer(t *testing.T, m *model.Model) (a answers) {
 	d, network := devicetest.Open(t, cpu.Opener(cpu.Options{})), m.Architecture
 	env, pass := device.NewEnv(d, m.Level, boards), nn.NewPass(d, network, boards, false)
-	weights, seen, legal := device.Make[float32](d, network.Size()), device.NewObserve(d, env.Boards), device.NewMask(d, env.Boards)
+	weights, seen, legal := device.Make[device.Weight](d, network.Size()), device.NewObserve(d, env.Boards), device.NewMask(d, env.Boards)
 	devicetest.Check(t, device.Write(d, weights, network.Pack(m.Weights)...))
 	ops := []device.Op{device.Reset{Env: env}}
 	for range 4 {
-		ops = append(ops, device.Suggest{Env: env, Policy: device.Greedy}, device.Step{Env: env})
+		ops = append(ops, device.Suggest{Env: env, Agent: device.Greedy}, device.Step{Env: env})
 	}
 	values, width := pass.CopyActions(d), 2*device.PreviewCounts*env.Boards.Layout.Area()
-	previews := device.Preview{Boards: env.Boards, Planes: device.Make[float32](d, device.Tiles(boards)*width*device.Lanes), Stride: width * device.Lanes}
+	previews := device.Preview{Boards: env.Boards, Planes: device.Make[device.Activation](d, device.Tiles(boards)*width*device.Lanes), Stride: width * device.Lanes}
 	ops = append(append(ops, pass.Forward(weights, env.Boards)...), seen, legal, values, previews,
-		device.Act{Mask: legal, Exploration: device.Exploration{Span: 1}, Moves: device.Make[uint64](d, 1), Values: values.To, Actions: env.Actions})
+		device.Act{Mask: legal, Exploration: device.Exploration{Span: 1}, Moves: device.Make[device.MoveCount](d, 1).View(), Values: device.As[device.Activation](values.To).View(), Actions: env.Actions})
 	devicetest.Check(t, device.Run(d, ops...))
 
-	bySample := func(buffer device.Buffer, width int) (plain []float32) {
+	bySample := func(buffer device.Region, width int) (plain []float32) {
 		tiled := devicetest.Must(device.Read[float32](d, buffer))(t)
 		for i := range boards * width {
 			plain = append(plain, tiled[device.At(i/width, i%width, width)])

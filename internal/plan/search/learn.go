@@ -8,30 +8,30 @@ import (
 
 const largestError = device.ErrorParts << 14
 
-// Learner does a device.Learn for one board at a time. Its methods take the board's two afterstates,
-// packed, and their two lessons.
+// Learner does a device.TDUpdate for one board at a time. Its methods take the board's two afterstates,
+// packed, and their two steps.
 type Learner struct {
 	Value
-	Schedule device.Schedule
+	Schedule device.TDSchedule
 }
 
-// Assess works out the step for the afterstate that waits, and has the action's afterstate wait next.
-func (l Learner) Assess(state game.State, action int, last device.Outcome, moves int64, afterstates []uint64, lessons []device.Lesson, tally *device.LessonTally) {
+// FindStep works out the step for the afterstate that waits, and has the action's afterstate wait next.
+func (l Learner) FindStep(state game.State, action int, last device.Outcome, moves int64, afterstates []uint64, steps []device.TDStep, tally *device.TDTally) {
 	copy(afterstates[len(afterstates)/2:], afterstates)
-	lessons[1], lessons[0] = lessons[0], device.Lesson{MovesLeft: int32(l.level.Moves() - state.Moves - 1)}
+	steps[1], steps[0] = steps[0], device.TDStep{MovesLeft: int32(l.level.Moves() - state.Moves - 1)}
 	after, err := game.Restore(l.level, 0, 0, state).Afterstate(action)
 	if err != nil {
 		after = state
-	} else if lessons[0].Due = 1; !l.plain {
-		lessons[0].Status = int32(after.Status)
+	} else if steps[0].Due = 1; !l.plain {
+		steps[0].Status = int32(after.Status)
 	}
 	packed.LayoutOf(l.level).Pack(afterstates, after, nil)
-	if lessons[1].Due == 0 {
+	if steps[1].Due == 0 {
 		return
 	}
 
-	taught := l.taught(afterstates, lessons)
-	estimate, target := l.ofAfterstate(taught), l.reward(int(last.Score-last.Certain))
+	updated := l.updated(afterstates, steps)
+	estimate, target := l.ofAfterstate(updated), l.reward(int(last.Score-last.Certain))
 	switch {
 	case last.Status == game.Playing:
 		target += (l.reward(after.Score-state.Score) + l.ofAfterstate(after)) * l.Schedule.Discount / (1 << 16)
@@ -51,23 +51,23 @@ func (l Learner) Assess(state game.State, action int, last device.Outcome, moves
 	}
 	miss := min(max((target-estimate)/part, -largestError), largestError)
 	rate := l.Schedule.Rate * ((l.Schedule.Span - moves) << 16 / l.Schedule.Span) >> 16
-	if taught.Status != game.Won {
-		lessons[1].Step = int32(miss * rate / (1 << 26))
+	if updated.Status != game.Won {
+		steps[1].Step = int32(miss * rate / (1 << 26))
 	}
-	tally.Lessons++
+	tally.Updates++
 	tally.ErrorSquares += miss / 256 * (miss / 256)
 	tally.Value += estimate / part
 }
 
-// Teach adds the step that Assess found to the weights.
-func (l Learner) Teach(afterstates []uint64, lessons []device.Lesson) {
-	for image := int64(0); lessons[1].Step != 0 && image <= l.Schedule.Mirror; image++ {
-		l.eachFeature(l.taught(afterstates, lessons), image == 1, func(index int, gain int32) { l.weights[index] += lessons[1].Step * gain })
+// ApplyStep adds the step that FindStep found to the weights.
+func (l Learner) ApplyStep(afterstates []uint64, steps []device.TDStep) {
+	for image := int64(0); steps[1].Step != 0 && image <= l.Schedule.Mirror; image++ {
+		l.eachFeature(l.updated(afterstates, steps), image == 1, func(index int, gain int32) { l.weights[index] += steps[1].Step * gain })
 	}
 }
 
-func (l Learner) taught(afterstates []uint64, lessons []device.Lesson) game.State {
+func (l Learner) updated(afterstates []uint64, steps []device.TDStep) game.State {
 	state, _ := packed.LayoutOf(l.level).Unpack(afterstates[len(afterstates)/2:])
-	state.Moves, state.Status = l.level.Moves()-int(lessons[1].MovesLeft), game.Status(lessons[1].Status)
+	state.Moves, state.Status = l.level.Moves()-int(steps[1].MovesLeft), game.Status(steps[1].Status)
 	return state
 }

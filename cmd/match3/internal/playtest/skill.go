@@ -78,9 +78,9 @@ func (s Skill) wayFor(seed, index uint64, move int) way {
 func (s Skill) choice(w way, env device.Env) device.Op {
 	switch w {
 	case atRandom:
-		return device.Suggest{Env: env, Policy: device.Random}
+		return device.Suggest{Env: env, Agent: device.Random}
 	case greedily:
-		return device.Suggest{Env: env, Policy: device.Greedy}
+		return device.Suggest{Env: env, Agent: device.Greedy}
 	default:
 		return device.Search{Env: env, Budget: device.Budget{Samples: s.Samples, Width: s.Width, Depth: s.Depth}}
 	}

@@ -79,7 +79,7 @@ func (t *table) choose(skill Skill, series device.Series, games []attempt) error
 			waiting[w] = append(waiting[w], i)
 		}
 	}
-	if err := t.device.Download(device.Cast[byte](t.boards), t.env.Boards.Buffer); err != nil {
+	if err := t.device.Download(device.Cast[byte](t.boards), t.env.Boards.Buffer.Span); err != nil {
 		return err
 	}
 	for w := range ways {
@@ -112,7 +112,7 @@ func (t *table) step(games []attempt) error {
 		}
 	}
 	err := cmp.Or(device.Write(t.device, t.env.Actions, actions...), t.run(device.Step{Env: t.env}),
-		t.device.Download(device.Cast[byte](t.boards), t.env.After.Buffer))
+		t.device.Download(device.Cast[byte](t.boards), t.env.After.Buffer.Span))
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/match3-sim/match3/internal/env/packed"
 )
 
-var policies = []device.Policy{device.Random, device.Greedy, device.Lookahead}
+var policies = []device.BuiltinAgent{device.Random, device.Greedy, device.Lookahead}
 
 // Batch is a number of boards, and how many times to step them all.
 type Batch struct{ Boards, Steps int }
@@ -19,7 +19,7 @@ type Batch struct{ Boards, Steps int }
 // field is a buffer that holds the same number of bytes for each board.
 type field struct {
 	name   string
-	buffer device.Buffer
+	buffer device.Region
 }
 
 // rig is an env on one device, with everything that can be seen of it.
@@ -32,13 +32,13 @@ type rig struct {
 
 func newRig(d device.Device, level *game.Level, seed uint64, boards int) (*rig, error) {
 	env := device.NewEnv(d, level, boards)
-	mask, lastMask, planes := device.NewMask(d, env.Boards), device.NewMask(d, env.After), device.NewObserve(d, env.Boards)
+	mask, lastMask, planes := device.NewMask(d, env.Boards), device.NewMask(d, env.After.Boards()), device.NewObserve(d, env.Boards)
 	r := &rig{device: d, env: env, fields: []field{
 		{"board after the move", env.After.Buffer}, {"scores and status", env.Outcomes}, {"mask after the move", lastMask.Masks},
 		{"next board", env.Boards.Buffer}, {"game index and totals", env.Progress}, {"mask", mask.Masks},
 		{"observation", planes.Planes}, {"random action", env.Actions},
 	}}
-	look := []device.Op{mask, lastMask, planes, device.Suggest{Env: env, Policy: device.Random}}
+	look := []device.Op{mask, lastMask, planes, device.Suggest{Env: env, Agent: device.Random}}
 	// A first game past 2³² shows up any index that is cut to 32 bits.
 	if err := device.Write(d, env.Series, device.Series{Seed: seed, FirstGame: uint64(boards) << 32}); err != nil {
 		return nil, err
@@ -168,7 +168,7 @@ func playGames(level *game.Level, seed uint64, games int, open device.Opener) ([
 	}
 	size := outcomes.Size / len(policies)
 	for i, policy := range policies {
-		op := device.Play{Layout: packed.LayoutOf(level), Count: games, Policy: policy, Series: series, Outcomes: outcomes.Slice(i*size, size)}
+		op := device.Play{Layout: packed.LayoutOf(level), Count: games, Agent: policy, Series: series.View(), Outcomes: outcomes.Slice(i*size, size)}
 		if err := device.Run(d, op); err != nil {
 			return nil, err
 		}

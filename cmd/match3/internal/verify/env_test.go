@@ -145,7 +145,7 @@ func (d tamperer) Compile(ops ...device.Op) (device.Program, error) {
 }
 
 // faulty returns a CPU that changes one buffer of each operation of a type.
-func faulty[Op device.Op, T any](t *testing.T, buffer func(Op) device.Buffer, change func([]T)) device.Opener {
+func faulty[Op device.Op, T any](t *testing.T, buffer func(Op) device.Region, change func([]T)) device.Opener {
 	return tampered(cpu.Opener(cpu.Options{}), func(d device.Device, op device.Op) {
 		if op, ok := op.(Op); ok {
 			values := devicetest.Must(device.Read[T](d, buffer(op)))(t)
@@ -158,19 +158,19 @@ func faulty[Op device.Op, T any](t *testing.T, buffer func(Op) device.Buffer, ch
 func TestEnvChecksCatchPlantedFaults(t *testing.T) {
 	flip := func(data []byte) { data[len(data)-16] ^= 1 }
 	for want, open := range map[string]device.Opener{
-		"board after the move": faulty(t, func(op device.Step) device.Buffer { return op.After.Buffer }, flip),
-		"next board":           faulty(t, func(op device.Reset) device.Buffer { return op.Boards.Buffer }, flip),
-		"scores and status":    faulty(t, func(op device.Step) device.Buffer { return op.Outcomes }, flip),
-		"game index":           faulty(t, func(op device.Step) device.Buffer { return op.Progress }, flip),
-		"mask":                 faulty(t, func(op device.Mask) device.Buffer { return op.Masks }, flip),
-		"observation":          faulty(t, func(op device.Observe) device.Buffer { return op.Planes }, flip),
+		"board after the move": faulty(t, func(op device.Step) device.Region { return op.After.Buffer }, flip),
+		"next board":           faulty(t, func(op device.Reset) device.Region { return op.Boards.Buffer }, flip),
+		"scores and status":    faulty(t, func(op device.Step) device.Region { return op.Outcomes }, flip),
+		"game index":           faulty(t, func(op device.Step) device.Region { return op.Progress }, flip),
+		"mask":                 faulty(t, func(op device.Mask) device.Region { return op.Masks }, flip),
+		"observation":          faulty(t, func(op device.Observe) device.Region { return op.Planes }, flip),
 	} {
 		_, failures, err := Steps(t.Context(), game.Classic(), 0, []Batch{{5, 2}}, devicetest.Reference, []device.Opener{open, devicetest.Reference})
 		if err != nil || failures[0] == nil || !strings.Contains(failures[0].Error(), want) || !strings.Contains(failures[0].Error(), "number 4") || failures[1] != nil {
 			t.Errorf("a fault in the %s gave %v, %v", want, failures, err)
 		}
 	}
-	open := faulty(t, func(op device.Play) device.Buffer { return op.Outcomes }, flip)
+	open := faulty(t, func(op device.Play) device.Region { return op.Outcomes }, flip)
 	if failures, err := Games(t.Context(), game.Classic(), 0, 2, devicetest.Reference, []device.Opener{open}); err != nil || failures[0] == nil {
 		t.Errorf("a fault in whole games gave %v, %v", failures, err)
 	}

@@ -57,7 +57,7 @@ func TestPPOsJobIsClippedOnBothSides(t *testing.T) {
 	devicetest.Must(Learning(s, 1, tampered(cpu.Opener(cpu.Options{}), func(d device.Device, op device.Op) {
 		if loss, ok := op.(device.PolicyLoss); ok {
 			tallies, mean := devicetest.Must(device.Read[device.PolicyTally](d, loss.Tallies))(t), devicetest.Must(device.Read[float32](d, loss.Scaling))(t)[0]
-			for i, estimate := range devicetest.Must(device.Read[device.Estimate](d, loss.Estimates))(t) {
+			for i, estimate := range devicetest.Must(device.Read[device.Prediction](d, loss.Predictions))(t) {
 				byAdvantageAboveMean[estimate.Advantage > mean] += int(tallies[i].Clipped - earlier[i].Clipped)
 			}
 			earlier = tallies
@@ -113,20 +113,20 @@ func TestTheFixedJobsCatchPlantedFaults(t *testing.T) {
 		{deep, "the output", altered(func(op *device.ELU) { op.Values.Size = 0 })},
 		{deep, "gradient of conv1", altered(func(op *device.ELUGradient) { op.Values.Size = 0 })},
 		{double, "the output", altered(func(op *device.Blend) { op.Terms[0].Weight = 0 })},
-		{double, "update 2: the gradient", altered(func(op *device.TDLoss) { op.NextChoices = op.NextValues })},
-		{double, "update 2: the gradient", altered(func(op *device.TDLoss) { op.NextValues = op.NextChoices })},
+		{double, "update 2: the gradient", altered(func(op *device.TDLoss) { op.NextChoices.Span = op.NextValues.Span })},
+		{double, "update 2: the gradient", altered(func(op *device.TDLoss) { op.NextValues.Span = op.NextChoices.Span })},
 		{double, "update 2: the step", altered(func(op *device.Adam) { op.Optimizer.Span++ })},
 		{a3c, "update 2: the step", altered(func(op *device.SGD) { op.Optimizer.Span = 0 })},
 
-		{plain, "was drawn by", altered(func(op *device.Draw) { op.Seed++ })},
-		{plain, "log probability", faulty(t, func(op device.Draw) device.Buffer { return op.Estimates }, func(e []device.Estimate) { e[0].LogProbability *= 1.01 })},
-		{plain, "wrong ending", faulty(t, func(op device.Remember) device.Buffer { return op.Replay.Moves }, func(m []device.Move) { m[0].Terminal = 1 })},
-		{plain, "advantage", altered(func(op *device.Ends) { op.First = op.End - 1 })},
+		{plain, "was drawn by", altered(func(op *device.SampleActions) { op.Seed++ })},
+		{plain, "log probability", faulty(t, func(op device.SampleActions) device.Region { return op.Predictions }, func(e []device.Prediction) { e[0].LogProbability *= 1.01 })},
+		{plain, "wrong ending", faulty(t, func(op device.Remember) device.Region { return op.Replay.Moves }, func(m []device.Move) { m[0].Terminal = 1 })},
+		{plain, "advantage", altered(func(op *device.BootstrapBoards) { op.First = op.End - 1 })},
 		{plain, "advantage", altered(func(op *device.Advantages) { op.GameLength = 100 })},
 		{plain, "advantage", altered(func(op *device.Advantages) { op.Horizon = 100 })},
 		{goals, "advantage", altered(func(op *device.Advantages) { op.Lambda = 1 })},
-		{plain, "has yet to use", altered(func(op *device.Deal) { op.Rollout.Before = op.Rollout.After })},
-		{plain, "the gradient", altered(func(op *device.PolicyLoss) { op.Scaling = device.Buffer{} })},
+		{plain, "has yet to use", altered(func(op *device.Minibatch) { op.Rollout.Before.Span = op.Rollout.After.Span })},
+		{plain, "the gradient", altered(func(op *device.PolicyLoss) { op.Scaling.Span = device.Span{} })},
 		{plain, "the gradient", altered(func(op *device.PolicyLoss) { op.Objective.Clip = 100 })},
 		{plain, "the gradient", altered(func(op *device.PolicyLoss) { op.Objective.EntropyWeight = 0 })},
 		{a3c, "the gradient", altered(func(op *device.PolicyLoss) { op.Objective.ValueWeight *= 1.01 })},
@@ -138,7 +138,7 @@ func TestTheFixedJobsCatchPlantedFaults(t *testing.T) {
 		{goals, "reward", altered(func(op *device.Remember) { op.Reward.Score = 0 })},
 		{goals, "reward", altered(func(op *device.Remember) { op.Reward.Ingredients = 0 })},
 		{goals, "reward", altered(func(op *device.Remember) { op.Reward.Collect[2] = 0 })},
-		{goals, "reported jelly", faulty(t, func(op device.Remember) device.Buffer { return op.GoalTallies }, func(g []device.GoalTally) { g[0].JellyLeft++ })},
+		{goals, "reported jelly", faulty(t, func(op device.Remember) device.Region { return op.GoalTallies }, func(g []device.GoalTally) { g[0].JellyLeft++ })},
 	} {
 		if _, err := Learning(c.job, 2, c.open); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("fault %d gave %v; want %q", i, err, c.want)

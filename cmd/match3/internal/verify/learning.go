@@ -88,7 +88,7 @@ func (t dqnTwin) observe(boards device.Boards) (observations []float32, legal []
 // loss aims at reward + discount · the target network's value of the best legal next action. In
 // double DQN the online network says which is best.
 func (t dqnTwin) loss(batch device.Transitions) (loss autodiff.SquaredError, err error) {
-	after, legal, err := t.observe(batch.After)
+	after, legal, err := t.observe(batch.After.Boards())
 	if err != nil {
 		return loss, err
 	}

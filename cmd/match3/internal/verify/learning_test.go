@@ -69,7 +69,7 @@ func TestRunsRepeatAndOneStrayValueShows(t *testing.T) {
 	ppo := devicetest.Must(newJobs())(t).ppo[0]
 	devicetest.Each(t, func(t *testing.T, open device.Opener) { devicetest.Check(t, Repeats(ppo, 1, open)) })
 	updates := 0
-	once := faulty(t, func(op device.Adam) device.Buffer { return op.Weights }, func(weights []float32) {
+	once := faulty(t, func(op device.Adam) device.Region { return op.Weights }, func(weights []float32) {
 		if updates++; updates == 5 {
 			weights[0] *= 1.0001
 		}
@@ -91,30 +91,30 @@ func scale(factor float32) func([]float32) {
 }
 
 func TestLearningChecksCatchPlantedFaults(t *testing.T) {
-	output := func(op device.Forward) device.Buffer { return op.Output }
+	output := func(op device.Forward) device.Region { return op.Output }
 	for _, c := range []struct {
 		want string
 		open device.Opener
 	}{
 		{"the output", faulty(t, output, scale(1.001))},
 		{"the output has relative error NaN", faulty(t, output, scale(float32(math.NaN())))},
-		{"gradient of conv1", faulty(t, func(op device.InputGradient) device.Buffer { return op.InputGrad }, scale(1.001))},
-		{"gradient of conv1", faulty(t, func(op device.TDLoss) device.Buffer { return op.ValueGrad }, scale(-1))},
-		{"update 2: the gradient", faulty(t, func(op device.Adam) device.Buffer { return op.Target }, scale(0))},
-		{"update 2: the step", faulty(t, func(op device.Adam) device.Buffer { return op.Means }, scale(0.99))},
+		{"gradient of conv1", faulty(t, func(op device.InputGradient) device.Region { return op.InputGrad }, scale(1.001))},
+		{"gradient of conv1", faulty(t, func(op device.TDLoss) device.Region { return op.ValueGrad }, scale(-1))},
+		{"update 2: the gradient", faulty(t, func(op device.Adam) device.Region { return op.Target }, scale(0))},
+		{"update 2: the step", faulty(t, func(op device.Adam) device.Region { return op.Means }, scale(0.99))},
 	} {
 		if _, err := Learning(small(t, "fast"), 3, c.open); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v; want %q", err, c.want)
 		}
 	}
-	onlyMixed := faulty(t, func(op device.InputGradient) device.Buffer {
-		return map[bool]device.Buffer{true: op.InputGrad}[op.Mixed]
+	onlyMixed := faulty(t, func(op device.InputGradient) device.Region {
+		return map[bool]device.Span{true: op.InputGrad.Span}[op.Mixed]
 	}, scale(2))
 	level := game.Classic()
 	if err := Mixed(nn.SharedTower(level, []int{2}, []int{3}, []int{4}), level, 40, onlyMixed); err == nil || !strings.Contains(err.Error(), "InputGradient") {
 		t.Errorf("a wrong mixed product gave %v", err)
 	}
-	rewards := faulty(t, func(op device.Remember) device.Buffer { return op.Replay.Moves }, func(moves []device.Move) { moves[0].Reward++ })
+	rewards := faulty(t, func(op device.Remember) device.Region { return op.Replay.Moves }, func(moves []device.Move) { moves[0].Reward++ })
 	if err := Training(devicetest.Must(newJobs())(t).dqnTraining, devicetest.Reference, rewards); err == nil || !strings.Contains(err.Error(), "replay.") {
 		t.Errorf("a wrong reward gave %v", err)
 	}

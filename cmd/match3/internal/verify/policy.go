@@ -31,7 +31,7 @@ type policyTwin struct {
 type storedMove struct {
 	board string
 	device.Move
-	device.Estimate
+	device.Prediction
 }
 
 func followPolicy(d device.Device, s learn.Settings, rollouts int) (Errors, error) {
@@ -75,7 +75,7 @@ func (t *policyTwin) follow() error {
 	if t.done%t.batches == 0 {
 		t.dealt = make([]bool, len(t.stored))
 	}
-	batch, err := readMoves(d, update.Boards, update.Moves, update.Estimates)
+	batch, err := readMoves(d, update.Boards, update.Moves, update.Predictions)
 	if err != nil {
 		return err
 	}
@@ -98,10 +98,10 @@ func (t *policyTwin) follow() error {
 	return cmp.Or(t.addTerms(loss, outputs), t.compareUpdate(observations, loss, d, update.Gradient))
 }
 
-func readMoves(d device.Device, boards device.Boards, moves, estimates device.Buffer) ([]storedMove, error) {
+func readMoves(d device.Device, boards device.Boards, moves device.Buffer[device.Move], estimates device.Buffer[device.Prediction]) ([]storedMove, error) {
 	bytes, boardErr := device.Read[byte](d, boards.Buffer)
 	itsMoves, moveErr := device.Read[device.Move](d, moves)
-	itsEstimates, estimateErr := device.Read[device.Estimate](d, estimates)
+	itsEstimates, estimateErr := device.Read[device.Prediction](d, estimates)
 	var stored []storedMove
 	for i, board := range slices.Collect(slices.Chunk(bytes, len(bytes)/boards.Count)) {
 		stored = append(stored, storedMove{string(board), itsMoves[i], itsEstimates[i]})
@@ -120,7 +120,7 @@ func (t *policyTwin) deal(sample storedMove) (move playedMove, found bool) {
 }
 
 func (t *policyTwin) compareRollout(d device.Device, rollout device.Rollout) (err error) {
-	if t.stored, err = readMoves(d, rollout.Before, rollout.Moves, rollout.Estimates); err != nil {
+	if t.stored, err = readMoves(d, rollout.Before, rollout.Moves, rollout.Predictions); err != nil {
 		return err
 	}
 	var actions []int

@@ -51,18 +51,18 @@ func learnAndSearch(level *game.Level, seed uint64, batch Batch, budget device.B
 		return nil, err
 	}
 	buffers := learner.State()
-	for name, weights := range map[string]device.Buffer{"search with the built-in value": {}, "search with the learned value": buffers["weights"]} {
+	for name, weights := range map[string]device.Span{"search with the built-in value": {}, "search with the learned value": buffers["weights"]} {
 		env := device.NewEnv(d, level, batch.Boards)
-		env.Boards.Buffer, env.Progress, buffers[name] = buffers["env.boards"], buffers["env.progress"], env.Actions
-		err = cmp.Or(err, device.Run(d, device.Search{Env: env, Budget: budget, Weights: weights}))
+		env.Boards.Buffer.Span, env.Progress.Span, buffers[name] = buffers["env.boards"], buffers["env.progress"], env.Actions.Span
+		err = cmp.Or(err, device.Run(d, device.Search{Env: env, Budget: budget, Weights: device.View[device.ValueWeight]{Span: weights}}))
 	}
 	layout := packed.LayoutOf(level)
 	previews := device.Preview{
-		Boards: device.Boards{Layout: layout, Count: batch.Boards, Buffer: buffers["env.boards"]},
+		Boards: device.Boards{Layout: layout, Count: batch.Boards, Buffer: device.Buffer[device.BoardWord]{Span: buffers["env.boards"]}},
 		Stride: 2 * device.PreviewCounts * layout.Area() * device.Lanes,
 	}
-	previews.Planes = device.Make[float32](d, device.Tiles(batch.Boards)*previews.Stride)
-	buffers["previews"], err = previews.Planes, cmp.Or(err, device.Run(d, previews))
+	previews.Planes = device.Make[device.Activation](d, device.Tiles(batch.Boards)*previews.Stride)
+	buffers["previews"], err = previews.Planes.Span, cmp.Or(err, device.Run(d, previews))
 	seen := map[string][]byte{}
 	for name, buffer := range buffers {
 		seen[name] = make([]byte, buffer.Size)

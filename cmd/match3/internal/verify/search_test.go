@@ -29,8 +29,8 @@ func TestLearningAndSearchAgreeOnEveryDevice(parent *testing.T) {
 func TestTheSearchCheckCatchesPlantedFaults(t *testing.T) {
 	nudge := func(values []int32) { values[4095]++ }
 	for want, open := range map[string]device.Opener{
-		"weights":  faulty(t, func(op device.Learn) device.Buffer { return op.Weights }, nudge),
-		"previews": faulty(t, func(op device.Preview) device.Buffer { return op.Planes }, nudge),
+		"weights":  faulty(t, func(op device.TDUpdate) device.Region { return op.Weights }, nudge),
+		"previews": faulty(t, func(op device.Preview) device.Region { return op.Planes }, nudge),
 		"search with": tampered(devicetest.Reference, func(d device.Device, op device.Op) {
 			if op, ok := op.(device.Search); ok && op.Budget.Samples > 0 {
 				devicetest.Check(t, device.Write(d, op.Actions, int32(-1)))

@@ -58,7 +58,7 @@ func inputOf(s learn.Settings, board []uint64) []float32 {
 }
 
 // compareOutputs returns gorgonia's.
-func (t *twin) compareOutputs(observations []float32, d device.Device, outputs device.Buffer) ([]float64, error) {
+func (t *twin) compareOutputs(observations []float32, d device.Device, outputs device.Buffer[device.Activation]) ([]float64, error) {
 	want, err := t.online.Outputs(observations)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (t *twin) compareOutputs(observations []float32, d device.Device, outputs d
 }
 
 // compareUpdate checks the gradient that the device found for a loss, and the step that it took.
-func (t *twin) compareUpdate(observations []float32, loss autodiff.Loss, d device.Device, found device.Buffer) error {
+func (t *twin) compareUpdate(observations []float32, loss autodiff.Loss, d device.Device, found device.Buffer[device.WeightGrad]) error {
 	tensors, err := t.online.Architecture.Download(d, found)
 	if err != nil {
 		return err
