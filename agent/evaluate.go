@@ -79,8 +79,8 @@ func Count(ctx context.Context, agents []*Agent, options Options) (*Totals, erro
 	if options.Games < 1 {
 		return nil, fmt.Errorf("games is %d; it must be at least 1", options.Games)
 	}
-	if err := checkBudget(options.Budget); err != nil {
-		return nil, err
+	if options.Budget < 0 || options.Budget > MaxBudget {
+		return nil, fmt.Errorf("budget is %d; it must be from 1 to %d", options.Budget, MaxBudget)
 	}
 	for _, a := range agents {
 		if err := a.Check(options.Level); err != nil {
@@ -98,74 +98,51 @@ func Count(ctx context.Context, agents []*Agent, options Options) (*Totals, erro
 
 	totals := &Totals{sums{HasGoals: options.Level.HasGoals(), Agents: make([]record, len(agents))}}
 	for i, a := range agents {
-		if totals.Agents[i], err = a.evaluate(ctx, d, options); err != nil {
+		totals.Agents[i], err = a.evaluate(ctx, d, options)
+		if err != nil {
 			return nil, err
 		}
-		if a.name == "random" {
+		if a.name == baseline {
 			totals.Random = totals.Agents[i]
 		}
 	}
-	if options.Record, options.OnEnding = nil, nil; totals.Random.Agent == "" {
-		if totals.Random, err = (&Agent{name: "random", policy: device.Random}).evaluate(ctx, d, options); err != nil {
+	if totals.Random.Agent == "" {
+		totals.Random, err = evaluateBaseline(ctx, d, options)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return totals, nil
 }
 
+// baseline is the agent that VsRandom compares with.
+const baseline = "random"
+
+// evaluateBaseline plays the baseline's games for a caller who did not ask for them, and so is not given them.
+func evaluateBaseline(ctx context.Context, d device.Device, options Options) (record, error) {
+	random, err := Load(baseline)
+	if err != nil {
+		return record{}, err
+	}
+	options.Record = nil
+	options.OnEnding = nil
+	return random.evaluate(ctx, d, options)
+}
+
 func (a *Agent) evaluate(ctx context.Context, d device.Device, options Options) (record, error) {
-	began, total := time.Now(), record{Agent: a.name}
-	count := func(end ending, replay game.Replay) error {
+	began := time.Now()
+	total := record{Agent: a.name}
+	err := a.source.eachGame(ctx, d, options, func(g playedGame) error {
+		total.add(g.end)
 		if options.OnEnding != nil {
-			options.OnEnding(a.name, Ending{Score: end.score, Moves: end.moves, Won: end.status == game.Won})
+			options.OnEnding(a.name, g.end)
 		}
-		if total.add(end); options.Record == nil {
+		if options.Record == nil {
 			return nil
 		}
-		replay.Agent = cmp.Or(replay.Agent, a.name)
-		return options.Record(replay)
-	}
-	var err error
-	if a.played == nil {
-		err = a.play(ctx, d, options, count)
-	} else if options.FirstGame == 0 {
-		err = a.countPlayed(options, count)
-	}
+		g.replay.Agent = cmp.Or(g.replay.Agent, a.name)
+		return options.Record(g.replay)
+	})
 	total.Seconds = time.Since(began).Seconds()
 	return total, err
-}
-
-func (a *Agent) countPlayed(options Options, count func(ending, game.Replay) error) error {
-	games, notes, err := a.finished(options.Level)
-	for i := 0; i < len(notes) && options.OnNote != nil; i++ {
-		options.OnNote(notes[i])
-	}
-	for i := 0; i < len(games) && err == nil; i++ {
-		err = count(games[i].end, games[i].replay)
-	}
-	return err
-}
-
-// play counts the games in order.
-func (a *Agent) play(ctx context.Context, d device.Device, options Options, count func(ending, game.Replay) error) error {
-	playBatch, err := a.withOptions(options).player(d, options.Level, options.Games, options.Record != nil)
-	if err != nil {
-		return err
-	}
-	for played := 0; played < options.Games; {
-		endings, err := playBatch(ctx, device.Series{Seed: options.Seed, FirstGame: options.FirstGame + uint64(played)})
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		for _, end := range endings[:min(len(endings), options.Games-played)] {
-			if err := count(end, game.Replay{Level: options.Level, Moves: end.actions, Seed: options.Seed, Game: options.FirstGame + uint64(played)}); err != nil {
-				return err
-			}
-			played++
-		}
-		if options.OnProgress != nil {
-			options.OnProgress(a.name, played)
-		}
-	}
-	return nil
 }

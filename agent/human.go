@@ -1,63 +1,108 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/format/replayfile"
 )
 
-// playedGame is a game from a replay file, with how it ended.
-type playedGame struct {
-	replay game.Replay
-	end    ending
+// recording is the source of human:FILE: the games in a replay file, of which there is at least one.
+type recording struct {
+	name  string
+	games []recordedGame
 }
 
-func loadGames(path string) (games []playedGame, err error) {
+type recordedGame struct {
+	playedGame
+	finished bool
+}
+
+func loadRecording(name, path string) (recording, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return recording{}, err
 	}
 	defer file.Close()
+
+	r := recording{name: name}
 	err = replayfile.Read(path, file, func(g replayfile.Game) error {
 		if g.Err != nil {
 			return fmt.Errorf("%s: %w", path, g.Err)
 		}
-		end := ending{status: g.Frames[len(g.Frames)-1].Status, moves: len(g.Replay.Moves)}
+		status := g.Frames[len(g.Frames)-1].Status
+		end := Ending{Moves: len(g.Replay.Moves), Won: status == game.Won}
 		for _, frame := range g.Frames {
-			end.score += frame.Score
+			end.Score += frame.Score
 		}
-		games = append(games, playedGame{g.Replay, end})
+		r.games = append(r.games, recordedGame{playedGame{g.Replay, end}, status != game.Playing})
 		return nil
 	})
-	return games, err
+	return r, err
 }
 
-// finished returns the agent's finished games of a level, and notes on what a reader of their
-// score should know.
-func (a *Agent) finished(level *game.Level) (games []playedGame, notes []string, err error) {
-	otherLevels, hinted := 0, 0
-	for _, g := range a.played {
-		if !g.replay.Level.SameGame(level) {
+func (r recording) check(level *game.Level) error {
+	_, _, err := r.finishedGames(level)
+	return err
+}
+
+func (r recording) choose(*game.Level, game.State) (int, error) {
+	return 0, fmt.Errorf("%s holds games that are over, and cannot choose a move", r.name)
+}
+
+func (r recording) eachGame(_ context.Context, _ device.Device, options Options, visit func(playedGame) error) error {
+	if options.FirstGame != 0 {
+		return nil // The first part of an evaluation has counted them all.
+	}
+	games, notes, err := r.finishedGames(options.Level)
+	if err != nil {
+		return err
+	}
+	if options.OnNote != nil {
+		for _, note := range notes {
+			options.OnNote(note)
+		}
+	}
+	for _, g := range games {
+		if err := visit(g); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finishedGames returns the finished games of a level, and notes on what a reader of their score
+// should know.
+func (r recording) finishedGames(level *game.Level) (games []playedGame, notes []string, err error) {
+	var otherLevels, unfinished, hinted int
+	for _, g := range r.games {
+		switch {
+		case !g.replay.Level.SameGame(level):
 			otherLevels++
-		} else if g.end.status != game.Playing {
-			games = append(games, g)
+		case !g.finished:
+			unfinished++
+		default:
+			games = append(games, g.playedGame)
 			if strings.Contains(g.replay.Agent, replayfile.WithHints) {
 				hinted++
 			}
 		}
 	}
-	others := fmt.Sprintf("%d unfinished and %d of other levels", len(a.played)-otherLevels-len(games), otherLevels)
+
+	leftOut := fmt.Sprintf("%d unfinished and %d of other levels", unfinished, otherLevels)
 	if len(games) == 0 {
-		return nil, nil, fmt.Errorf("%s has no finished game of level %q, only %s; its first is of level %q", a.name, level.Name(), others, a.played[0].replay.Level.Name())
+		return nil, nil, fmt.Errorf("%s has no finished game of level %q, only %s; its first is of level %q",
+			r.name, level.Name(), leftOut, r.games[0].replay.Level.Name())
 	}
-	if len(games) < len(a.played) {
-		notes = append(notes, fmt.Sprintf("%s: games left out: %s", a.name, others))
+	if len(games) < len(r.games) {
+		notes = append(notes, fmt.Sprintf("%s: games left out: %s", r.name, leftOut))
 	}
 	if hinted > 0 {
-		notes = append(notes, fmt.Sprintf("%s: %d of the %d games were played with hints", a.name, hinted, len(games)))
+		notes = append(notes, fmt.Sprintf("%s: %d of the %d games were played with hints", r.name, hinted, len(games)))
 	}
 	return games, notes, nil
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/stats/tally"
 )
 
@@ -26,9 +25,10 @@ type record struct {
 	Seconds      float64      `json:"seconds"`
 }
 
-func (r *record) add(end ending) {
-	if r.Scores.Add(end.score); end.status == game.Won {
-		r.WinningMoves.Add(end.moves)
+func (r *record) add(end Ending) {
+	r.Scores.Add(end.Score)
+	if end.Won {
+		r.WinningMoves.Add(end.Moves)
 	}
 }
 
@@ -54,9 +54,15 @@ func (t *Totals) Add(other *Totals) error {
 func (t *Totals) Results() []Result {
 	results := make([]Result, len(t.Agents))
 	for i, r := range t.Agents {
-		result := Result{Agent: r.Agent, Games: r.Scores.Count, MeanScore: r.Scores.Mean(), CI95: r.Scores.Margin(), Seconds: r.Seconds}
-		if baseline := t.Random.Scores.Mean(); baseline > 0 {
-			result.VsRandom = new(100 * (result.MeanScore/baseline - 1))
+		result := Result{
+			Agent:     r.Agent,
+			Games:     r.Scores.Count,
+			MeanScore: r.Scores.Mean(),
+			CI95:      r.Scores.Margin(),
+			Seconds:   r.Seconds,
+		}
+		if random := t.Random.Scores.Mean(); random > 0 {
+			result.VsRandom = new(100 * (result.MeanScore/random - 1))
 		}
 		if t.HasGoals {
 			result.WinRate = new(float64(r.WinningMoves.Count) / float64(result.Games))

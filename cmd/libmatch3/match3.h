@@ -87,7 +87,8 @@ enum { MATCH3_CURRENT, MATCH3_FINAL };
 
 match3_status match3_read(match3_env env, int32_t view, const match3_arrays* out);
 
-// Writes the choices of "random", "greedy" or "lookahead". `flags` is 0 or MATCH3_ON_CARD.
+// Writes the choices of a built-in agent, such as "random", "lookahead" or "search", at its default
+// budget. The error for an unknown name lists them all. `flags` is 0 or MATCH3_ON_CARD.
 match3_status match3_suggest(match3_env env, const char* agent, int32_t* actions, int32_t flags);
 
 // Bytes that the library has allocated with malloc, followed by a 0 that `size` does not count.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
 	"github.com/match3-sim/match3/cmd/match3/internal/reproduce"
+	"github.com/match3-sim/match3/internal/plan/agents"
 	"github.com/match3-sim/match3/levels"
 )
 
@@ -51,7 +52,7 @@ func completeFlag(cmd command, flag *pflag.Flag) cobra.CompletionFunc {
 	case "level":
 		return offer(true, levels.Names()...)
 	case "agent", "hint":
-		return offer(true, "random", "greedy", "lookahead", "search", "mcts")
+		return offer(true, agents.Names()...)
 	}
 	return offer(flag.Value.Type() == "string", map[string][]string{
 		"device": {"auto", "cpu", "cuda"}, "simd": {"auto", "avx512", "avx2", "portable"},

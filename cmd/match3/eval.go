@@ -18,22 +18,23 @@ import (
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/format/atomicfile"
 	"github.com/match3-sim/match3/internal/nn/model"
+	"github.com/match3-sim/match3/internal/plan/agents"
 )
 
 func defineEval(flags *pflag.FlagSet, c *console) func(context.Context) error {
-	names := flags.StringArray("agent", nil, "random, greedy, lookahead, search[:MODEL], mcts, a model file, a run folder or human:FILE; repeat it for each `agent`")
+	names := flags.StringArray("agent", nil, agents.Usage()+", or human:FILE; repeat it for each `agent`")
 	games := 1000
 	flags.Var(count{&games, 1, maxCount}, "games", "games for each agent")
 	budget := 0
 	flags.Var(count{&budget, 1, agent.MaxBudget}, "budget",
-		fmt.Sprintf("moves that a search samples for each one that it plays (default: %d for search, %d for mcts)", agent.DefaultBudget, agent.DefaultMCTSBudget))
+		fmt.Sprintf("moves that a search samples for each one that it plays (default: %s)", agents.BudgetUsage()))
 	record := flags.String("record", "", "save every game in this new replay `file`")
 	split := defineShard(flags)
 	out := flags.String("out", "", "with --shard, write the shard into this `folder` instead of printing it")
 	common := defineShared(flags)
 	return func(ctx context.Context) error {
 		if len(*names) == 0 {
-			return usagef("eval needs an --agent: random, greedy, lookahead, search, mcts, a model file or a run folder")
+			return usagef("eval needs an --agent: %s", agents.Usage())
 		}
 		if *out != "" && !split.wanted() {
 			return usagef("--out is where a shard goes; add --shard, or leave it out")
@@ -85,13 +86,9 @@ func evaluate(ctx context.Context, c *console, names []string, common *shared, o
 func evaluateShard(ctx context.Context, c *console, names []string, common *shared, options agent.Options, split *sharding) error {
 	settings := split.settings("agent", "record")
 	settings["level"] = describeLevel(options.Level)
-	// Leaving out --budget is the same as giving search's default, unless mcts plays.
-	settings["--budget"] = fmt.Sprint(cmp.Or(options.Budget, agent.DefaultBudget))
+	settings["--budget"] = describeBudget(options.Budget, names)
 	for i, name := range names {
 		settings[fmt.Sprint("agent ", i+1)] = describeAgent(name)
-		if strings.EqualFold(name, "mcts") && options.Budget == 0 {
-			settings["--budget"] = "each agent's default"
-		}
 	}
 	first, games := split.part.Games(options.Games)
 	options.FirstGame, options.Games = uint64(first), games
@@ -100,6 +97,22 @@ func evaluateShard(ctx context.Context, c *console, names []string, common *shar
 		return err
 	}
 	return split.save(c, settings, totals)
+}
+
+// describeBudget lets shards that leave out --budget merge with those that give search's default,
+// unless an agent with another default plays.
+func describeBudget(budget int, names []string) string {
+	if budget != 0 {
+		return fmt.Sprint(budget)
+	}
+	for _, name := range names {
+		prefix, _, _ := strings.Cut(name, ":")
+		entry, _ := agents.Find(prefix)
+		if entry.DefaultBudget != 0 && entry.DefaultBudget != agent.DefaultBudget {
+			return "each agent's default"
+		}
+	}
+	return fmt.Sprint(agent.DefaultBudget)
 }
 
 // describeAgent tells apart two files with one name, as when training goes on between shards.
@@ -120,12 +133,13 @@ func describeAgent(name string) string {
 }
 
 func countGames(ctx context.Context, c *console, names []string, common *shared, options agent.Options) (*agent.Totals, error) {
-	agents := make([]*agent.Agent, len(names))
-	for i, name := range names {
-		var err error
-		if agents[i], err = agent.Load(name); err != nil {
+	var loaded []*agent.Agent
+	for _, name := range names {
+		a, err := agent.Load(name)
+		if err != nil {
 			return nil, err
 		}
+		loaded = append(loaded, a)
 	}
 	bar := c.progress("games", 0, options.Games)
 	options.Device, options.Threads = string(common.device), common.threads
@@ -136,7 +150,7 @@ func countGames(ctx context.Context, c *console, names []string, common *shared,
 			bar = c.progress("games", 0, options.Games)
 		}
 	}
-	totals, err := agent.Count(ctx, agents, options)
+	totals, err := agent.Count(ctx, loaded, options)
 	bar.close()
 	return totals, err
 }

@@ -96,7 +96,7 @@ class Env(gymnasium.Env[Observation, int | np.integer[Any]]):
             return np.array(self._batch.masks(_library.FINAL)[0])
 
     def suggest(self, agent: str = "random") -> int:
-        """Return the choice of a built-in agent: "random", "greedy" or "lookahead"."""
+        """Return the choice of a built-in agent, such as "random", "lookahead" or "search"."""
         with self._batch.turn():
             self._check_playing()
             return int(self._batch.suggest(agent)[0])

@@ -98,7 +98,7 @@ class VectorEnv(vector.VectorEnv[Array, Array, Array]):
         return self._batch.masks(_library.CURRENT)
 
     def suggest(self, agent: str = "random") -> Array:
-        """Return the choices of a built-in agent: "random", "greedy" or "lookahead"."""
+        """Return the choices of a built-in agent, such as "random", "lookahead" or "search"."""
         return self._batch.suggest(agent)
 
     def render(self) -> tuple[Any, ...] | None:

@@ -27,7 +27,7 @@ def test_gymnasium_accepts_it(level, obs_type):
     check_env(gymnasium.make("Match3-v0", level=level, obs_type=obs_type).unwrapped)
 
 
-@pytest.mark.parametrize("agent", ["random", "lookahead"])
+@pytest.mark.parametrize("agent", ["random", "lookahead", "search", "mcts"])
 def test_a_seed_gives_the_command_lines_games(level, agent, recorded):
     seed, env = 2**64 - 7, match3.Env(level, render_mode="ansi")
     for number, game in enumerate(recorded(level, agent, seed, 4)):

@@ -13,6 +13,7 @@ import (
 	"github.com/match3-sim/match3/internal/device/backend"
 	"github.com/match3-sim/match3/internal/device/gpu"
 	"github.com/match3-sim/match3/internal/format/picture"
+	"github.com/match3-sim/match3/internal/plan/agents"
 )
 
 const maxThreads = 1024
@@ -58,8 +59,8 @@ type Env struct {
 	staged device.Span
 
 	reset, accept, step device.Program
-	deliver             [2]device.Program // by batch.View
-	suggest             map[string]device.Program
+	deliver             [2]device.Program         // by batch.View
+	suggest             map[string]agents.Program // by name, for the agents asked so far
 	painter             *picture.Painter
 }
 
@@ -103,10 +104,7 @@ func (e *Env) compile() (err error) {
 	e.accept = compile(device.Accept{Env: s, Call: e.call})
 	e.step = compile(device.Step{Env: s}, device.Conclude{Env: s, MaxIllegal: e.config.MaxIllegal, Streaks: e.streaks, Call: e.call}, deliver(s.Boards))
 	e.deliver = [2]device.Program{batch.Current: compile(deliver(s.Boards)), batch.AfterStep: compile(deliver(s.After.Boards()))}
-	e.suggest = map[string]device.Program{}
-	for name, policy := range map[string]device.BuiltinAgent{"random": device.Random, "greedy": device.Greedy, "lookahead": device.Lookahead} {
-		e.suggest[name] = compile(device.Suggest{Env: s, Agent: policy})
-	}
+	e.suggest = map[string]agents.Program{}
 	return err
 }
 

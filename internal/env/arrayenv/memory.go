@@ -1,8 +1,6 @@
 package arrayenv
 
 import (
-	"cmp"
-	"strings"
 	"unsafe"
 
 	"github.com/match3-sim/match3/internal/device"
@@ -61,24 +59,6 @@ func (e *Env) refuse(a Actions, board int) error {
 		wide[0] = int64(device.Cast[int32](bytes)[0])
 	}
 	return Mistakef("action %d on board %d is out of range; this level has actions 0 to %d", wide[0], board, e.config.Level.Actions()-1)
-}
-
-// Suggest writes a built-in agent's choices into an array of int32.
-func (e *Env) Suggest(agent string, to Actions) error {
-	program := e.suggest[strings.ToLower(agent)]
-	switch {
-	case program == nil:
-		return Mistakef("unknown agent %q; use random, greedy or lookahead", agent)
-	case to.Host == nil && e.card == nil:
-		return errNoCard
-	}
-	if err := cmp.Or(e.waitForCaller(), program()); err != nil {
-		return err
-	}
-	if to.Host != nil {
-		return e.device.Download(e.onHost(to), e.state.Actions.Span)
-	}
-	return e.card.Copy(to.Card, e.card.Address(e.state.Actions.Span), e.state.Actions.Size)
 }
 
 // OnCard tells whether the env's arrays are in a GPU's memory.

@@ -70,7 +70,14 @@ func playLevel(ctx context.Context, plan Plan, level *game.Level, options Option
 	if d.Kind() == device.GPU {
 		boards = min(options.Games, 16384)
 	}
-	regular, overtime := newTable(d, level, boards), newTable(d, longer, boards)
+	regular, err := newBatch(d, level, boards)
+	if err != nil {
+		return nil, err
+	}
+	overtime, err := newBatch(d, longer, boards)
+	if err != nil {
+		return nil, err
+	}
 	for i, skill := range plan.Skills {
 		total := newRecord(level, longer.Moves())
 		for done := 0; done < options.Games; done += boards {

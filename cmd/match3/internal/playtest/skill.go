@@ -6,20 +6,10 @@ import (
 	"strings"
 
 	"github.com/match3-sim/match3/internal/chance"
-	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/plan/agents"
 )
 
-// way is how one move is chosen.
-type way int
-
-const (
-	atRandom way = iota
-	greedily
-	bySearch
-	ways
-)
-
-// Skill is a simulated player, who chooses each move in one of the ways.
+// Skill is a simulated player, who leaves each move to one of three agents: random, greedy or a search.
 type Skill struct {
 	Name string `json:"name"`
 	// These are percentages of the moves. The rest are searched.
@@ -49,39 +39,51 @@ func SkillNames() (names []string) {
 
 // Skills returns the named skills from the weakest, whatever the order of the names.
 func Skills(names []string) ([]Skill, error) {
+	known := SkillNames()
+	if len(names) == 0 {
+		return nil, fmt.Errorf("no skill is named; use %s", strings.Join(known, ", "))
+	}
 	wanted := map[string]bool{}
 	for _, name := range names {
-		known := strings.ToLower(strings.TrimSpace(name))
-		if wanted[known] = true; !slices.Contains(SkillNames(), known) {
-			return nil, fmt.Errorf("unknown skill %q; use %s", name, strings.Join(SkillNames(), ", "))
+		normalized := strings.ToLower(strings.TrimSpace(name))
+		if !slices.Contains(known, normalized) {
+			return nil, fmt.Errorf("unknown skill %q; use %s", name, strings.Join(known, ", "))
 		}
-	}
-	if len(wanted) == 0 {
-		return nil, fmt.Errorf("no skill is named; use %s", strings.Join(SkillNames(), ", "))
+		wanted[normalized] = true
 	}
 	return slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return !wanted[s.Name] }), nil
 }
 
-// wayFor depends on nothing but the game and the move, so no batch or shard changes it.
-func (s Skill) wayFor(seed, index uint64, move int) way {
-	draws := chance.New(seed, chance.Skill, index, move)
-	switch percent := draws.Below(100); {
-	case percent < s.Random:
-		return atRandom
-	case percent < s.Random+s.Greedy:
-		return greedily
-	default:
-		return bySearch
+// These are the places of a skill's agents in its mixture.
+const (
+	randomAgent = iota
+	greedyAgent
+	searchAgent
+	agentsPerSkill
+)
+
+// mixture returns the agents among which the skill shares its moves.
+func (s Skill) mixture() [agentsPerSkill]agents.Entry {
+	random, _ := agents.Find("random")
+	greedy, _ := agents.Find("greedy")
+	search := agents.Entry{
+		Name:  "search of " + s.Name,
+		Agent: agents.FixedSearch{Samples: s.Samples, Width: s.Width, Depth: s.Depth},
 	}
+	return [...]agents.Entry{randomAgent: random, greedyAgent: greedy, searchAgent: search}
 }
 
-func (s Skill) choice(w way, env device.Env) device.Op {
-	switch w {
-	case atRandom:
-		return device.Suggest{Env: env, Agent: device.Random}
-	case greedily:
-		return device.Suggest{Env: env, Agent: device.Greedy}
+// agentFor returns the place in the mixture of the agent that chooses a move. It depends on nothing
+// but the game and the move, so no batch or shard changes it.
+func (s Skill) agentFor(seed, index uint64, move int) int {
+	draws := chance.New(seed, chance.Skill, index, move)
+	percent := draws.Below(100)
+	switch {
+	case percent < s.Random:
+		return randomAgent
+	case percent < s.Random+s.Greedy:
+		return greedyAgent
 	default:
-		return device.Search{Env: env, Budget: device.Budget{Samples: s.Samples, Width: s.Width, Depth: s.Depth}}
+		return searchAgent
 	}
 }

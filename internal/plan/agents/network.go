@@ -1,0 +1,54 @@
+package agents
+
+import (
+	"errors"
+
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/format/tensorfile"
+	"github.com/match3-sim/match3/internal/learn/afterstate"
+	"github.com/match3-sim/match3/internal/nn"
+	"github.com/match3-sim/match3/internal/nn/model"
+)
+
+// loadModel reads a file that holds either a network or a learned value.
+func loadModel(path string) (Agent, error) {
+	trained, err := model.Load(path)
+	if err == nil {
+		return network{trained}, nil
+	}
+	other, isOtherKind := errors.AsType[tensorfile.KindError](err)
+	if isOtherKind && other.Kind == afterstate.Format.Name {
+		return loadBestAfterstate(path)
+	}
+	return nil, err
+}
+
+// network plays the legal move to which a trained network gives the highest output.
+type network struct{ model *model.Model }
+
+func (n network) Check(level *game.Level) error { return n.model.Architecture.Check(level) }
+
+func (n network) BatchSize(games, most int, _ Options) int {
+	return min(games, most, n.model.Architecture.MaxSamples())
+}
+
+func (n network) NewChooser(d device.Device, env device.Env, _ Options) (Chooser, error) {
+	architecture := n.model.Architecture
+	pass := nn.NewPass(d, architecture, env.Boards.Count, false)
+	weights := device.Make[device.Weight](d, architecture.Size())
+	if err := device.Write(d, weights, architecture.Pack(n.model.Weights)...); err != nil {
+		return nil, err
+	}
+	values := pass.CopyActions(d)
+	legal := device.NewMask(d, env.Boards)
+	neverExplore := device.Exploration{Span: 1}
+	act := device.Act{
+		Mask:        legal,
+		Exploration: neverExplore,
+		Moves:       device.Make[device.MoveCount](d, 1).View(),
+		Values:      device.As[device.Activation](values.To).View(),
+		Actions:     env.Actions,
+	}
+	return deviceChooser(append(pass.Forward(weights, env.Boards), values, legal, act)), nil
+}

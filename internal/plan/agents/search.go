@@ -1,0 +1,150 @@
+package agents
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/learn/afterstate"
+)
+
+// DefaultSearchBudget is the number of moves that search samples for each one that it plays.
+const DefaultSearchBudget = 1536
+
+// search compares the best afterstates over sampled refills, on the device.
+type search struct {
+	// value is nil for the shipped value where that fits, and the built-in one elsewhere.
+	value *afterstate.Model
+}
+
+func loadSearch(path string) (Agent, error) {
+	value, err := afterstate.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return search{value}, nil
+}
+
+// valueFor returns the learned value for a level, or nil for the built-in one.
+func (s search) valueFor(level *game.Level) (*afterstate.Model, error) {
+	if s.value != nil {
+		return s.value, s.value.Check(level)
+	}
+	if !level.Plain() {
+		return nil, nil
+	}
+	shipped, err := afterstate.Classic()
+	if err != nil {
+		return nil, err
+	}
+	if shipped.Check(level) == nil {
+		return shipped, nil
+	}
+	return nil, nil
+}
+
+func (s search) Check(level *game.Level) error {
+	_, err := s.valueFor(level)
+	return err
+}
+
+// BatchSize shrinks as the budget grows, to keep one step short.
+func (search) BatchSize(games, most int, options Options) int {
+	const fullBatchBudget, smallestShare = 1024, 16
+	boards := most * fullBatchBudget / cmp.Or(options.Budget, DefaultSearchBudget)
+	return evenBatch(games, max(most/smallestShare, min(most, boards)))
+}
+
+func (s search) NewChooser(d device.Device, env device.Env, options Options) (Chooser, error) {
+	level := env.Boards.Layout.Level
+	value, err := s.valueFor(level)
+	if err != nil {
+		return nil, err
+	}
+	budget := splitBudget(level, int64(cmp.Or(options.Budget, DefaultSearchBudget)))
+	return newSearchChooser(d, env, budget, value)
+}
+
+// splitBudget shares some sampled moves out over width, depth and samples. Too few samples of a move
+// would mislead, so a small budget tries fewer moves.
+func splitBudget(level *game.Level, moves int64) device.Budget {
+	var budget device.Budget
+	switch {
+	case moves < 32:
+		budget = device.Budget{Width: 2, Depth: 1, Samples: moves / 2}
+	case moves < 192:
+		budget = device.Budget{Width: 4, Depth: 1, Samples: moves / 8}
+	case moves < 768:
+		budget = device.Budget{Width: 8, Depth: 2, Samples: moves / 48}
+	case level.HasGoals():
+		budget = device.Budget{Width: 8, Depth: 3, Samples: moves / 72}
+	default:
+		budget = device.Budget{Width: 16, Depth: 2, Samples: moves / 128}
+	}
+	if !level.HasGoals() {
+		budget.Prior = 3
+		budget.Blend = 40
+	}
+	return budget
+}
+
+// FixedSearch searches with the built-in value and with this budget, whatever the Options say.
+type FixedSearch device.Budget
+
+// Check accepts every level.
+func (FixedSearch) Check(*game.Level) error { return nil }
+
+// BatchSize fills the device.
+func (FixedSearch) BatchSize(games, most int, _ Options) int { return evenBatch(games, most) }
+
+// NewChooser uploads no weights.
+func (s FixedSearch) NewChooser(d device.Device, env device.Env, _ Options) (Chooser, error) {
+	return newSearchChooser(d, env, device.Budget(s), nil)
+}
+
+// bestAfterstate plays the move whose afterstate a learned value rates highest. It samples nothing.
+type bestAfterstate struct{ value *afterstate.Model }
+
+func loadBestAfterstate(path string) (Agent, error) {
+	value, err := afterstate.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return bestAfterstate{value}, nil
+}
+
+func (b bestAfterstate) Check(level *game.Level) error { return b.value.Check(level) }
+
+func (bestAfterstate) BatchSize(games, most int, _ Options) int { return evenBatch(games, most) }
+
+func (b bestAfterstate) NewChooser(d device.Device, env device.Env, _ Options) (Chooser, error) {
+	return newSearchChooser(d, env, device.Budget{Samples: 0}, b.value)
+}
+
+// searchChooser runs a device.Search, and spares it the idle boards.
+type searchChooser struct {
+	device device.Device
+	search device.Search
+	idle   device.Buffer[device.Idle]
+}
+
+// newSearchChooser takes nil for the built-in value.
+func newSearchChooser(d device.Device, env device.Env, budget device.Budget, value *afterstate.Model) (Chooser, error) {
+	idle := device.Make[device.Idle](d, env.Boards.Count)
+	op := device.Search{Env: env, Budget: budget, Idle: idle.View()}
+	if value != nil {
+		weights := device.Make[device.ValueWeight](d, len(value.Weights))
+		op.Weights = weights.View()
+		if err := device.Write(d, weights, value.Weights...); err != nil {
+			return nil, err
+		}
+	}
+	return searchChooser{d, op, idle}, nil
+}
+
+func (c searchChooser) Prepare(_ context.Context, idle []bool) error {
+	return device.Write(c.device, c.idle, idle...)
+}
+
+func (c searchChooser) Ops() []device.Op { return []device.Op{c.search} }
