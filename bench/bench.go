@@ -1,7 +1,8 @@
 // Package bench measures the envs and the trainer, each beside a baseline in the same run.
 //
 // Things that are compared take turns in short slices, and each one's speed is the mean of the
-// middle half of its slices, so that other work on the machine sways a ratio little.
+// middle half of its slices, so that other work on the machine sways a ratio little. On a GPU,
+// PyTorch and the trainer run one after the other.
 package bench
 
 import (
@@ -182,6 +183,10 @@ func (r *runner) findDevices() error {
 
 func (r *runner) reportMissingGPU(name string) {
 	if r.noGPU != "" {
-		r.report(Result{Name: name, Device: "cuda", Note: "not measured: " + r.noGPU})
+		r.report(notMeasured(name, "cuda", r.noGPU))
 	}
+}
+
+func notMeasured(name, deviceName, reason string) Result {
+	return Result{Name: name, Device: deviceName, Note: "not measured: " + reason}
 }

@@ -35,13 +35,13 @@ func (r *runner) envs() error {
 	return r.sweepEnvs()
 }
 
-// besideReference times the reference and every way of playing on every device, in one heat.
+// besideReference times the reference and every way of playing on every device, in one comparison.
 func (r *runner) besideReference(level *game.Level, prefix string, threads int) error {
-	var h heat
-	reference := h.add(prefix+"reference", func() (*trial, error) { return r.reference(level), nil })
+	var c comparison
+	reference := c.add(prefix+"reference", func() (*trial, error) { return r.reference(level), nil })
 	addWays := func(name string, w workload) (trials []*trial) {
 		for _, way := range ways {
-			t := h.add(prefix+name+way.suffix, func() (*trial, error) { return way.setUp(r, w) })
+			t := c.add(prefix+name+way.suffix, func() (*trial, error) { return way.setUp(r, w) })
 			t.baseline, trials = reference, append(trials, t)
 		}
 		return trials
@@ -70,5 +70,5 @@ func (r *runner) besideReference(level *game.Level, prefix string, threads int) 
 			}
 		}
 	}
-	return r.run(&h, envRounds)
+	return r.compare(&c, envRounds)
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 	"time"
@@ -22,72 +23,101 @@ func (r *runner) checkPython() error {
 		return nil
 	}
 	const probe = `import importlib.util, sys; importlib.util.find_spec("torch") or sys.exit("it has no module torch")`
-	if complaints, err := exec.CommandContext(r.ctx, r.Python, "-I", "-c", probe).CombinedOutput(); err != nil {
-		return cmp.Or(r.ctx.Err(), cannotRun(r.Python, string(complaints), err))
+	stderr, err := exec.CommandContext(r.ctx, r.Python, "-I", "-c", probe).CombinedOutput()
+	switch {
+	case err == nil:
+		return nil
+	case r.ctx.Err() != nil:
+		return r.ctx.Err()
+	default:
+		return fmt.Errorf("%w; name a Python that has PyTorch", cannotRun(r.Python, string(stderr), err))
 	}
-	return nil
 }
 
-func cannotRun(python, complaints string, err error) error {
-	lines := strings.Split(strings.TrimSpace(complaints), "\n")
-	return fmt.Errorf("%s cannot run the baseline (%s); name a Python that has PyTorch", python, cmp.Or(lines[len(lines)-1], err.Error()))
+// cannotRun names the cause by the last line that Python wrote, or else by err.
+func cannotRun(python, stderr string, err error) error {
+	lines := strings.Split(strings.TrimSpace(stderr), "\n")
+	return fmt.Errorf("%s cannot run the baseline (%s)", python, cmp.Or(lines[len(lines)-1], err.Error()))
 }
 
-// pytorch sets up the training baseline. Only an interpreter that the user named has to work, and only
-// on the CPU: a PyTorch built for it alone should not cost the GPU its rows.
-func (r *runner) pytorch(d hardware) (*trial, error) {
-	t, err := r.startPyTorch(d.name)
-	if err != nil && (r.Python == "" || !d.isCPU()) && r.ctx.Err() == nil {
-		return &trial{Result: Result{Device: d.name, Note: "not measured: " + err.Error()}}, nil
-	}
-	return t, err
-}
-
-// startPyTorch returns once the script has found its fastest variant, and waits to be asked for slices.
-func (r *runner) startPyTorch(torchDevice string) (*trial, error) {
+// pytorch sets up the training baseline. It returns once the script has found its fastest variant.
+func (r *runner) pytorch(h hardware, flags ...string) (*trial, error) {
 	settings, err := json.Marshal(r.settings)
 	if err != nil {
 		return nil, err
 	}
+	flags = append(flags, "--serve",
+		"--device", h.name,
+		"--threads", fmt.Sprint(r.Threads),
+		"--seconds", fmt.Sprint(r.Duration.Seconds()/2),
+		"--settings", string(settings),
+		"--planes", fmt.Sprint(packed.LayoutOf(r.level()).Planes()),
+	)
+	script, err := r.startScript(flags)
+	if err != nil {
+		return nil, err
+	}
+	var fastest struct{ Device, Note string }
+	if err := script.answers.Decode(&fastest); err != nil {
+		return nil, script.fail(err)
+	}
+	row := Result{Device: fastest.Device, Boards: new(r.settings.Boards), Note: fastest.Note}
+	return &trial{Result: row, slice: script.train, close: script.stop}, nil
+}
+
+// script is pytorch_dqn.py at work. It reads a number of seconds, trains so long, and answers in JSON.
+type script struct {
+	command  *exec.Cmd
+	requests io.Writer
+	answers  *json.Decoder
+	stderr   bytes.Buffer
+}
+
+func (r *runner) startScript(flags []string) (*script, error) {
 	python := cmp.Or(r.Python, "python3")
 	// -I keeps files in the working folder from standing in for Python's modules.
-	command := exec.CommandContext(r.ctx, python, "-I", "-c", baselineScript, "--serve", "--device", torchDevice, "--threads", fmt.Sprint(r.Threads),
-		"--seconds", fmt.Sprint(r.Duration.Seconds()/2), "--settings", string(settings), "--planes", fmt.Sprint(packed.LayoutOf(r.level()).Planes()))
-	var complaints bytes.Buffer
-	command.Stderr = &complaints
-	requests, err := command.StdinPipe()
+	arguments := append([]string{"-I", "-c", baselineScript}, flags...)
+	s := &script{command: exec.CommandContext(r.ctx, python, arguments...)}
+	s.command.Stderr = &s.stderr
+	stdin, err := s.command.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	output, err := command.StdoutPipe()
+	stdout, err := s.command.StdoutPipe()
 	if err != nil {
 		return nil, err
 	}
-	if err := command.Start(); err != nil {
+	s.requests, s.answers = stdin, json.NewDecoder(stdout)
+	if err := s.command.Start(); err != nil {
 		return nil, cannotRun(python, "", err)
 	}
+	return s, nil
+}
+
+func (s *script) train(duration time.Duration) (moves int, took time.Duration, err error) {
+	if _, err := fmt.Fprintln(s.requests, duration.Seconds()); err != nil {
+		return 0, 0, s.fail(err)
+	}
+	var answer struct {
+		Moves   int
+		Seconds float64
+	}
+	if err := s.answers.Decode(&answer); err != nil {
+		return 0, 0, s.fail(err)
+	}
+	return answer.Moves, time.Duration(answer.Seconds * float64(time.Second)), nil
+}
+
+// stop returns once the process has gone, and its CUDA context with it.
+func (s *script) stop() error {
 	// It has nothing to save, and may have ended already.
-	stop := func() { _, _ = command.Process.Kill(), command.Wait() }
-	explain := func(err error) error {
-		stop() // Its complaints are complete only then.
-		return cannotRun(python, complaints.String(), err)
-	}
-	answers := json.NewDecoder(output)
-	var chosen struct{ Device, Note string }
-	if err := answers.Decode(&chosen); err != nil {
-		return nil, explain(err)
-	}
-	slice := func(duration time.Duration) (int, time.Duration, error) {
-		var answer struct {
-			Moves   int
-			Seconds float64
-		}
-		_, err := fmt.Fprintln(requests, duration.Seconds())
-		if err = cmp.Or(err, answers.Decode(&answer)); err != nil {
-			return 0, 0, explain(err)
-		}
-		return answer.Moves, time.Duration(answer.Seconds * float64(time.Second)), nil
-	}
-	row := Result{Device: chosen.Device, Boards: new(r.settings.Boards), Note: chosen.Note}
-	return &trial{Result: row, slice: slice, close: func() error { stop(); return nil }}, nil
+	_ = s.command.Process.Kill()
+	_ = s.command.Wait()
+	return nil
+}
+
+// fail stops the script, since its standard error is complete only then, and explains err by that.
+func (s *script) fail(err error) error {
+	_ = s.stop()
+	return cannotRun(s.command.Args[0], s.stderr.String(), err)
 }

@@ -60,13 +60,13 @@ func (r *runner) sweepEnvs() error {
 	}
 	for _, d := range r.devices {
 		for _, way := range steppingWays {
-			var h heat
+			var c comparison
 			for _, boards := range r.Sweep.boards() {
-				h.add(d.envName()+way.suffix+" sweep", func() (*trial, error) {
+				c.add(d.envName()+way.suffix+" sweep", func() (*trial, error) {
 					return r.weighed(way, workload{d.open, r.level(), boards})
 				}).Sweep = true
 			}
-			if err := r.run(&h, envRounds); err != nil {
+			if err := r.compare(&c, envRounds); err != nil {
 				return err
 			}
 		}
@@ -78,13 +78,13 @@ func (r *runner) sweepTraining(d hardware) error {
 	if r.Sweep == nil {
 		return nil
 	}
-	var h heat
+	var c comparison
 	for _, size := range r.Sweep.batches() {
-		h.add("train sweep", func() (*trial, error) {
+		c.add("train sweep", func() (*trial, error) {
 			return r.learner(d.open, resized(r.settings, size), fmt.Sprint("the fast preset, with boards and a batch of ", size))
 		}).Sweep = true
 	}
-	return r.run(&h, trainingRounds)
+	return r.compare(&c, trainingRounds)
 }
 
 // weighed sets up a trial, and measures the memory that it holds once it has taken a step.

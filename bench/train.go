@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"fmt"
+
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/cpu"
 	"github.com/match3-sim/match3/internal/learn"
@@ -22,17 +24,67 @@ func (r *runner) training() error {
 	return nil
 }
 
-func (r *runner) besidePyTorch(d hardware) error {
-	var h heat
-	baseline := h.add("pytorch", func() (*trial, error) { return r.pytorch(d) })
-	ours := h.add("train", func() (*trial, error) { return r.learner(d.open, r.settings, "the fast preset") })
+func (r *runner) besidePyTorch(h hardware) error {
+	if h.isCPU() {
+		return r.besidePyTorchOnCPU(h)
+	}
+	return r.besidePyTorchOnGPU(h)
+}
+
+func (r *runner) besidePyTorchOnCPU(h hardware) error {
+	var c comparison
+	baseline := c.add("pytorch", func() (*trial, error) {
+		t, err := r.pytorch(h)
+		// Only an interpreter that the user named has to work.
+		if err != nil && r.Python == "" && r.ctx.Err() == nil {
+			return &trial{Result: notMeasured("pytorch", h.name, err.Error()+"; name a Python that has PyTorch")}, nil
+		}
+		return t, err
+	})
+	ours := c.add("train", func() (*trial, error) { return r.learner(h.open, r.settings, "the fast preset") })
 	ours.baseline = baseline
-	if d.isCPU() && r.Threads > 1 {
-		ours.oneThread = h.add("train on 1 thread", func() (*trial, error) {
+	if r.Threads > 1 {
+		ours.oneThread = c.add("train on 1 thread", func() (*trial, error) {
 			return r.learner(cpu.Opener(cpu.Options{Threads: 1}), r.settings, "the fast preset")
 		})
 	}
-	return r.run(&h, trainingRounds)
+	return r.compare(&c, trainingRounds)
+}
+
+// besidePyTorchOnGPU times one after the other, and not in turns, because a card in exclusive-process
+// mode lets only one process have a context.
+func (r *runner) besidePyTorchOnGPU(h hardware) error {
+	eager := r.pytorchAlone("pytorch", h)
+	graphs := r.pytorchAlone("pytorch graphs", h, "--graphs")
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	graphs.baseline = eager
+	r.reportTrials(eager, graphs)
+
+	var c comparison
+	ours := c.add("train", func() (*trial, error) { return r.learner(h.open, r.settings, "the fast preset") })
+	ours.baseline = eager
+	if err := r.measure(&c, trainingRounds); err != nil {
+		return err
+	}
+	overGraphs := ours.over(graphs)
+	if overGraphs != nil {
+		ours.Note += fmt.Sprintf("; %.2f× %s", *overGraphs, graphs.Name)
+	}
+	r.reportTrials(ours)
+	return nil
+}
+
+// pytorchAlone times PyTorch in a process of its own, which has ended when it returns. A failure costs
+// only this row: a PyTorch may be built for the CPU alone, or be unable to capture a graph.
+func (r *runner) pytorchAlone(name string, h hardware, flags ...string) *trial {
+	var c comparison
+	t := c.add(name, func() (*trial, error) { return r.pytorch(h, flags...) })
+	if err := r.measure(&c, trainingRounds); err != nil {
+		return &trial{Result: notMeasured(name, h.name, err.Error())}
+	}
+	return t
 }
 
 func (r *runner) learner(open device.Opener, settings learn.Settings, note string) (*trial, error) {

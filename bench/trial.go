@@ -1,7 +1,7 @@
 package bench
 
 import (
-	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -23,7 +23,7 @@ type trial struct {
 	// warmUp does the least work that has used all the trial's code and memory.
 	warmUp func() error
 	close  func() error
-	// These are the trials of the same heat that its ratios are over.
+	// These are the trials that its ratios are over.
 	baseline, scalar, oneThread *trial
 
 	spent  time.Duration
@@ -39,60 +39,83 @@ func (r *runner) repeat(row Result, period int, work func() (items int, err erro
 		return err
 	}
 	t.slice = func(duration time.Duration) (total int, took time.Duration, _ error) {
-		for began := time.Now(); took == 0 || took < duration; took = time.Since(began) {
+		began := time.Now()
+		for took == 0 || took < duration {
 			for range period {
 				items, err := work()
-				if err = cmp.Or(err, r.ctx.Err()); err != nil {
+				if err != nil {
+					return 0, 0, err
+				}
+				if err := r.ctx.Err(); err != nil {
 					return 0, 0, err
 				}
 				total += items
 			}
+			took = time.Since(began)
 		}
 		return total, took, nil
 	}
 	return t
 }
 
-// heat is trials that are timed together. After a failure it sets up no more, and run returns it.
-type heat struct {
+// comparison is a group of trials that are timed together. Once one has failed to set up, it sets up
+// no more, and measure returns that error.
+type comparison struct {
 	trials []*trial
 	err    error
 }
 
-func (h *heat) add(name string, setUp func() (*trial, error)) *trial {
-	var t *trial
-	if h.err == nil {
-		t, h.err = setUp()
-	}
-	if h.err != nil {
+func (c *comparison) add(name string, setUp func() (*trial, error)) *trial {
+	if c.err != nil {
 		return new(trial)
 	}
-	t.Name, h.trials = name, append(h.trials, t)
+	t, err := setUp()
+	if err != nil {
+		c.err = err
+		return new(trial)
+	}
+	t.Name = name
+	c.trials = append(c.trials, t)
 	return t
 }
 
-// run times the trials, closes them, and reports their rows.
-func (r *runner) run(h *heat, rounds int) error {
-	err := h.err
-	if err == nil {
-		err = interleave(h.trials, r.Duration, rounds)
+// compare times the trials, closes them, and reports their rows.
+func (r *runner) compare(c *comparison, rounds int) error {
+	if err := r.measure(c, rounds); err != nil {
+		return err
 	}
-	for _, t := range h.trials {
+	r.reportTrials(c.trials...)
+	return nil
+}
+
+// measure times the trials, and closes them whatever happens.
+func (r *runner) measure(c *comparison, rounds int) error {
+	err := c.err
+	if err == nil {
+		err = interleave(c.trials, r.Duration, rounds)
+	}
+	for _, t := range c.trials {
 		if t.close != nil {
-			err = cmp.Or(err, t.close())
+			err = errors.Join(err, t.close())
 		}
 	}
-	if err != nil {
-		return cmp.Or(r.ctx.Err(), err)
+	if err != nil && r.ctx.Err() != nil {
+		// Any other error is only the interruption's effect.
+		return r.ctx.Err()
 	}
-	for _, t := range h.trials {
-		t.Ratio, t.ScalarRatio, t.ThreadsRatio = t.over(t.baseline), t.over(t.scalar), t.over(t.oneThread)
+	return err
+}
+
+func (r *runner) reportTrials(trials ...*trial) {
+	for _, t := range trials {
+		t.Ratio = t.over(t.baseline)
+		t.ScalarRatio = t.over(t.scalar)
+		t.ThreadsRatio = t.over(t.oneThread)
 		if t.Ratio != nil {
 			t.Baseline = t.baseline.Name
 		}
 		r.report(t.Result)
 	}
-	return nil
 }
 
 // interleave gives each trial its time in turns, and sets its speed. One that overruns a slice sits out
@@ -116,7 +139,8 @@ func interleave(trials []*trial, each time.Duration, rounds int) error {
 			if err != nil {
 				return err
 			}
-			t.spent, t.speeds = t.spent+took, append(t.speeds, float64(items)/took.Seconds())
+			t.spent += took
+			t.speeds = append(t.speeds, float64(items)/took.Seconds())
 		}
 	}
 	for _, t := range trials {
@@ -132,6 +156,7 @@ func middleMean(values []float64) float64 {
 	return stat.Mean(slices.Sorted(slices.Values(values))[quarter:len(values)-quarter], nil)
 }
 
+// over returns the trial's speed over another's, or nil if either was not measured.
 func (t *trial) over(other *trial) *float64 {
 	if other == nil || t.PerSecond == nil || other.PerSecond == nil {
 		return nil

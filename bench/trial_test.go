@@ -33,14 +33,14 @@ func TestASliceIsWholePeriods(t *testing.T) {
 	}
 }
 
-func TestAnInterruptedHeatClosesItsTrialsAndReportsNothing(t *testing.T) {
+func TestAnInterruptedComparisonClosesItsTrialsAndReportsNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	r, closed := runner{Options: Options{Duration: time.Hour}, ctx: ctx}, false
-	var h heat
-	h.add("endless", func() (*trial, error) {
+	var c comparison
+	c.add("endless", func() (*trial, error) {
 		return r.repeat(Result{}, 1, func() (int, error) { cancel(); return 1, nil }, func() error { closed = true; return nil }), nil
 	})
-	if err := r.run(&h, 1); !errors.Is(err, context.Canceled) || !closed {
+	if err := r.compare(&c, 1); !errors.Is(err, context.Canceled) || !closed {
 		t.Errorf("got %v; closed is %v", err, closed)
 	}
 }
