@@ -167,7 +167,7 @@ var buildDriver = sync.OnceValues(func() (string, error) {
 })
 
 // runnerSources run the kernels' threads, on stacks that ASan does not know. They are built without it.
-var runnerSources = []string{"fiber.cc", "memory.cc", "scheduler.cc", "tensor.cc"}
+var runnerSources = []string{"fiber.cc", "memory.cc", "ordering.cc", "races.cc", "scheduler.cc", "tensor.cc"}
 
 // unitOf joins the runner's sources, or the others, so that the standard headers are read once.
 func unitOf(sources map[string]string, runner bool) string {

@@ -26,7 +26,7 @@ var accessors = header + `
 	.local .u32 mine; .reg .b64 %d; .reg .pred %p;
 	ld.param.b64 %d, [callers]; setp.eq.b64 %p, %d, 0; @%p cvta.local.u64 %d, mine; st.param.b64 [result], %d; ret;
 }` +
-	kernel("store", "", "add.s64 %d0, %out, %wide; st.global.u32 [%d0], 1;") +
+	kernel("store", "", "add.s64 %d0, %out, %wide; st.volatile.global.u32 [%d0], 1;") +
 	kernel("load4", "", "add.s64 %d0, %out, %wide; ld.global.nc.v4.f32 {%f0, %f1, %f2, %f3}, [%d0];") +
 	kernel("count", "", "add.s64 %d0, %out, %wide; red.add.u32 [%d0], 1;") +
 	kernel("masked", "", "and.b64 %d0, %out, %wide; ld.global.u32 %r0, [%d0];") +
@@ -138,33 +138,6 @@ func TestDivergenceIsCaught(t *testing.T) {
 	})
 }
 
-func TestAMissingBarrierChangesTheResult(t *testing.T) {
-	if !standin.InChild(t) {
-		return
-	}
-	// Each thread reads what the one before it wrote, which works by luck if they run in order.
-	const write = `.shared .align 4 .b8 s[256]; mov.u32 %r1, s; mad.lo.u32 %r1, %t, 4, %r1; st.shared.u32 [%r1], 1;
-		setp.ne.u32 %p0, %n, 0; setp.ne.u32 %p1, %t, 0; @%p1 sub.u32 %r1, %r1, 4;`
-	const read = "ld.shared.u32 %r0, [%r1]; st.global.u32 [%mine], %r0;"
-	d := open(t, header+
-		kernel("before_read", "", write+"@%p0 bar.sync 0;"+read)+
-		kernel("after_read", "", write+"bar.sync 0;"+read+"@%p0 bar.sync 0; st.shared.u32 [%r1+4], 2;")+
-		kernel("across_warps", "", write+"bar.warp.sync -1; @%p0 bar.sync 0;"+read))
-	for _, name := range []string{"before_read", "after_read", "across_warps"} {
-		wrongRuns := func(barrier uint64) (count int) {
-			for range 20 {
-				if slices.ContainsFunc(d.run(name, 1, 63, barrier), func(w uint32) bool { return w != 1 }) {
-					count++
-				}
-			}
-			return count
-		}
-		if with, without := wrongRuns(1), wrongRuns(0); with != 0 || without == 0 {
-			t.Errorf("%s: of 20 runs, %d were wrong with the barrier and %d without", name, with, without)
-		}
-	}
-}
-
 func TestWhatWasNeverWrittenIsPoison(t *testing.T) {
 	if !standin.InChild(t) {
 		return
@@ -181,7 +154,7 @@ func TestWhatWasNeverWrittenIsPoison(t *testing.T) {
 	}
 	for name, body := range bodies {
 		t.Run(name, func(t *testing.T) {
-			d := open(t, header+kernel("k", "", "setp.ne.u32 %p0, %n, 0;"+body+"st.global.u32 [%out], %r0;"))
+			d := open(t, header+kernel("k", "", "setp.ne.u32 %p0, %n, 0;"+body+"st.volatile.global.u32 [%out], %r0;"))
 			if written, unwritten := d.run("k", 2, 1, 1)[0], d.run("k", 2, 1, 0)[0]; written != 7 || unwritten != poison {
 				t.Errorf("read %#x when written and %#x when not", written, unwritten)
 			}

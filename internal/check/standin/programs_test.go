@@ -75,7 +75,7 @@ func TestWarpOperations(t *testing.T) {
 func TestAtomics(t *testing.T) {
 	// Every thread applies the operation to one shared word, then reads it.
 	atomic := func(name string, initial int, operation string, want uint32) program {
-		return program{name, fmt.Sprintf(`.shared .u32 s; st.shared.u32 [s], %d; bar.sync 0; sub.s32 %%r1, %%t, 4;
+		return program{name, fmt.Sprintf(`.shared .u32 s; st.volatile.shared.u32 [s], %d; bar.sync 0; sub.s32 %%r1, %%t, 4;
 			%s; bar.sync 0; ld.shared.u32 %%r0, [s];`, initial, operation), always(want)}
 	}
 	checkPrograms(t, "", []program{
@@ -111,7 +111,7 @@ func TestMemoryAndControlFlow(t *testing.T) {
 			func(t uint32) uint32 { return 0x400 + t }},
 		{"narrow_store", "st.global.u8 [%mine+1], 0x1234; ld.global.u32 %r0, [%mine];", always(0x3400)},
 		{"generic", `.local .u32 l; .shared .u32 s; cvta.local.u64 %d0, l; cvta.shared.u64 %d1, s;
-			st.u32 [%d0], %t; st.u32 [%d1], 100; bar.sync 0; cvta.to.local.u64 %d0, %d0; cvta.to.shared.u64 %d1, %d1;
+			st.u32 [%d0], %t; st.volatile.u32 [%d1], 100; bar.sync 0; cvta.to.local.u64 %d0, %d0; cvta.to.shared.u64 %d1, %d1;
 			ld.local.u32 %r0, [%d0]; ld.shared.u32 %r1, [%d1]; add.u32 %r0, %r0, %r1;`,
 			func(t uint32) uint32 { return 100 + t }},
 		{"loop", `mov.u32 %r0, 0; mov.u32 %r1, 0;

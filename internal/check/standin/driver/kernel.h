@@ -19,12 +19,15 @@ struct Dim3 {
   u64 count() const { return u64(x) * y * z; }
 };
 
+struct Granule;
+
 // One allocation or variable. Its size is zero while it does not exist.
 struct Region {
   u64 address;
   u64 size;
   u8* host;
   const char* name;
+  Granule* granules = nullptr;  // for finding races; local memory has none
 };
 
 struct LocalRegion : Region {
@@ -104,24 +107,13 @@ constexpr u32 kSharedSlots = 1 << 12;
 
 constexpr u32 shared_address(u32 number, u32 align) { return (number + 1) << 20 | 1 << 19 | align; }
 
-extern Region shared_regions[kSharedSlots];
+// Volatile and relaxed loads and stores count as atomic. An update both reads and writes.
+enum class Access : u8 { kRead, kWrite, kAtomicRead, kAtomicWrite, kAtomicUpdate };
 
-[[noreturn, gnu::cold]] void refuse_shared(u32 address, u32 size, u32 line);
-u8* locate_global(Thread&, u64 address, u32 size, u32 line);
-u8* locate_local(Thread&, u32 address, u32 size, u32 line);
-u8* locate_generic(Thread&, u64 address, u32 size, u32 line);
-
-STANDIN_INLINE bool allows(const Region& region, u64 address, u32 size) {
-  u64 offset = address - region.address;
-  return offset < region.size && offset + size <= region.size && address % size == 0;
-}
-
-// Inline, because a tiled matrix product does little else.
-STANDIN_INLINE u8* locate_shared(Thread&, u32 address, u32 size, u32 line) {
-  const Region& region = shared_regions[address >> 20];
-  if (!allows(region, address, size)) refuse_shared(address, size, line);
-  return region.host + (address - region.address);
-}
+u8* locate_global(Thread&, u64 address, u32 size, Access, u32 line);
+u8* locate_shared(Thread&, u32 address, u32 size, Access, u32 line);
+u8* locate_local(Thread&, u32 address, u32 size, Access, u32 line);
+u8* locate_generic(Thread&, u64 address, u32 size, Access, u32 line);
 
 u64 shared_to_generic(const Thread&, u32 address);
 u64 local_to_generic(const Thread&, u32 address);
@@ -162,6 +154,12 @@ class LocalArray : public LocalRegion {
 
 // Waits for the whole block, and returns how many of its threads voted true.
 u32 barrier(bool vote, u32 line);
+
+// __syncwarp, the one warp operation that orders memory.
+void sync_warp(u32 mask, u32 line);
+
+// __threadfence.
+void fence();
 
 // What the lanes of a warp brought to one warp operation.
 struct Meeting {

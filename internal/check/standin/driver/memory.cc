@@ -3,11 +3,10 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "races.h"
 #include "scheduler.h"
 
 namespace standin {
-
-Region shared_regions[kSharedSlots];
 
 namespace {
 
@@ -17,9 +16,15 @@ constexpr u64 kGlobalSlots = 1 << 16, kSharedWindow = kGlobalSlots - 2,
 constexpr u64 kAllocationAlignment = 256;
 
 Region global_regions[kGlobalSlots];
+Region shared_regions[kSharedSlots];
 u64 last_global_slot;
 
 u64 generic_prefix(u64 window, u16 owner) { return window << 16 | owner; }
+
+bool allows(const Region& region, u64 address, u32 size) {
+  u64 offset = address - region.address;
+  return offset < region.size && offset + size <= region.size && (address & (size - 1)) == 0;
+}
 
 std::string describe(const char* space, const Region& region, u64 address, u64 size) {
   if (!region.name) {
@@ -56,9 +61,15 @@ u64 allocate_global(u64 size, const char* name) {
     Region& region = global_regions[last_global_slot];
     if (region.host) continue;
     auto* host = static_cast<u8*>(malloc(size));
-    if (!host) return 0;
+    Granule* granules = allocate_granules(size);
+    if (!host || !granules) {
+      free(host);
+      free(granules);
+      return 0;
+    }
     fill_with_poison(host, size);
-    region = {last_global_slot << 48 | u64(1) << 47 | kAllocationAlignment, size, host, name};
+    u64 address = last_global_slot << 48 | u64(1) << 47 | kAllocationAlignment;
+    region = {address, size, host, name, granules};
     return region.address;
   }
   return 0;
@@ -67,6 +78,7 @@ u64 allocate_global(u64 size, const char* name) {
 void free_global(u64 address) {
   Region& region = global_regions[address >> 48];
   free(region.host);
+  free(region.granules);
   region = {region.address, 0, nullptr, "freed memory"};
 }
 
@@ -82,13 +94,15 @@ Status find_global(u64 address, u64 size, u8*& host) {
 
 SharedMemory::SharedMemory(const Kernel& kernel) : variables_(kernel.shared) {
   for (const SharedVariable* v = variables_; v->name; v++) {
-    shared_regions[v->address >> 20] = {v->address, v->size, new u8[v->size], v->name};
+    shared_regions[v->address >> 20] = {v->address, v->size, new u8[v->size], v->name,
+                                        allocate_granules(v->size)};
   }
 }
 
 SharedMemory::~SharedMemory() {
   for (const SharedVariable* v = variables_; v->name; v++) {
     delete[] shared_regions[v->address >> 20].host;
+    free(shared_regions[v->address >> 20].granules);
     shared_regions[v->address >> 20] = {};
   }
 }
@@ -99,18 +113,22 @@ void SharedMemory::poison() {
   }
 }
 
-void refuse_shared(u32 address, u32 size, u32 line) {
-  refuse("shared", shared_regions[address >> 20], address, size, line);
+u8* locate_shared(Thread&, u32 address, u32 size, Access access, u32 line) {
+  const Region& region = shared_regions[address >> 20];
+  if (!allows(region, address, size)) refuse("shared", region, address, size, line);
+  shared_history.add(region, address, size, access, line);
+  return region.host + (address - region.address);
 }
 
-u8* locate_global(Thread&, u64 address, u32 size, u32 line) {
+u8* locate_global(Thread&, u64 address, u32 size, Access access, u32 line) {
   const Region& region = global_regions[address >> 48];
   if (!allows(region, address, size)) refuse("global", region, address, size, line);
+  global_history.add(region, address, size, access, line);
   work_done.global_bytes += size;
   return region.host + (address - region.address);
 }
 
-u8* locate_local(Thread& thread, u32 address, u32 size, u32 line) {
+u8* locate_local(Thread& thread, u32 address, u32 size, Access, u32 line) {
   for (const LocalRegion* region = thread.locals; region; region = region->older) {
     if (region->address >> 20 != address >> 20) continue;
     if (!allows(*region, address, size)) refuse("local", *region, address, size, line);
@@ -121,18 +139,18 @@ u8* locate_local(Thread& thread, u32 address, u32 size, u32 line) {
          size, line);
 }
 
-u8* locate_generic(Thread& thread, u64 address, u32 size, u32 line) {
+u8* locate_generic(Thread& thread, u64 address, u32 size, Access access, u32 line) {
   switch (address >> 48) {
     case kSharedWindow:
       if (u32 shared = generic_to_shared(thread, address))
-        return locate_shared(thread, shared, size, line);
+        return locate_shared(thread, shared, size, access, line);
       refuse("shared", {0, 0, nullptr, "another block's memory"}, address, size, line);
     case kLocalWindow:
       if (u32 local = generic_to_local(thread, address))
-        return locate_local(thread, local, size, line);
+        return locate_local(thread, local, size, access, line);
       refuse("local", {0, 0, nullptr, "another thread's memory"}, address, size, line);
     default:
-      return locate_global(thread, address, size, line);
+      return locate_global(thread, address, size, access, line);
   }
 }
 

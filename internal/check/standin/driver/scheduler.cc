@@ -7,10 +7,13 @@
 
 #include "fiber.h"
 #include "memory.h"
+#include "races.h"
 #include "settings.h"
 
 namespace standin {
 namespace {
+
+constexpr char kSyncWarp[] = "bar.warp.sync";
 
 enum class State { kReady, kAtBarrier, kAtMeeting, kExited };
 
@@ -83,6 +86,7 @@ void stop_launch(const Worker& worker, CUresult code, const std::string& reason,
 
 void resume(Worker& worker) {
   running.worker = &worker;
+  ordering.switch_to(&worker - workers);
   worker.fiber.resume();
 }
 
@@ -103,16 +107,25 @@ void run_thread(Thread& thread) {
   longest = std::max(longest, thread.instructions);
 }
 
+void run_warp_plainly(u32 first) {
+  u32 size = std::min(kWarpSize, running.threads - first);
+  u32 order[kWarpSize];
+  shuffle(order, size);
+  for (u32 i = 0; i < size; i++) {
+    set_up(workers[0], first + order[i]);
+    ordering.switch_to(first + order[i]);
+    run_thread(workers[0].thread);
+  }
+}
+
 // Threads that never wait need no stacks of their own. They share one fiber, only so that a fault
 // has a way out.
 void run_block_plainly() {
   workers[0].fiber.reset([] {
-    u32 order[kMaxBlockThreads];
-    shuffle(order, running.threads);
-    for (u32 i = 0; i < running.threads; i++) {
-      set_up(workers[0], order[i]);
-      run_thread(workers[0].thread);
-    }
+    u32 warps = (running.threads + kWarpSize - 1) / kWarpSize;
+    u32 order[kMaxBlockThreads / kWarpSize];
+    shuffle(order, warps);
+    for (u32 i = 0; i < warps; i++) run_warp_plainly(order[i] * kWarpSize);
     wait_as(State::kExited, 0, 0);
   });
   resume(workers[0]);
@@ -140,6 +153,7 @@ bool hold_meetings(Worker* warp, u32 size) {
     if (host->state != State::kAtMeeting) continue;
     u32 lanes = lanes_meeting(*host, warp, size);
     if (!lanes) stuck = host;
+    if (lanes && host->opcode == kSyncWarp) ordering.sync_warp((warp - workers) / kWarpSize, lanes);
     for (u32 lane = 0; lane < size; lane++) {
       if (!(lanes >> lane & 1)) continue;
       running.meeting_values[lane] = warp[lane].value;
@@ -189,6 +203,7 @@ bool pass_barrier() {
     running.barrier_votes += w->value;
     w->state = State::kReady;
   }
+  ordering.pass_barrier();
   return true;
 }
 
@@ -229,6 +244,8 @@ Status run_kernel(const Kernel& kernel, Dim3 grid, Dim3 block, const u8* paramet
 
   work_done.blocks += grid.count();
 
+  ordering.begin_launch(running.threads);
+  global_history.clear();
   SharedMemory shared(kernel);
   std::vector<u32> order(grid.count());
   shuffle(order.data(), order.size());
@@ -236,6 +253,8 @@ Status run_kernel(const Kernel& kernel, Dim3 grid, Dim3 block, const u8* paramet
     static u16 blocks_made;
     running.block = {position(number, grid), block, grid, variables, ++blocks_made};
     shared.poison();
+    shared_history.clear();
+    ordering.begin_block();
     std::fill_n(running.longest_lanes, std::size(running.longest_lanes), 0);
     kernel.waits ? run_block_on_fibers() : run_block_plainly();
     if (running.status.failed()) break;
@@ -269,6 +288,8 @@ Meeting meet_lanes(const char* opcode, u32 mask, u32 value, u32 line) {
   wait_as(State::kAtMeeting, value, line);
   return {self.lanes_met, running.meeting_values};
 }
+
+void sync_warp(u32 mask, u32 line) { meet_lanes(kSyncWarp, mask, 0, line); }
 
 void as_whole_warp(const char* opcode, void* operands, void (*operation)(void* const*), u32 line) {
   Worker& self = *running.worker;

@@ -51,7 +51,7 @@ func (e *emitter) call(in *instruction, _ []string) string {
 	}
 	cpp := callee.cppName + "(thread"
 	for i, o := range passed {
-		cpp += ", " + e.locate(operand{kind: address, text: o.text}, "param", expected[i].bytes)
+		cpp += ", " + e.locate(operand{kind: address, text: o.text}, "param", expected[i].bytes, plainRead)
 	}
 	return cpp + ");"
 }

@@ -22,7 +22,8 @@ type match struct {
 
 func whole(pattern string) *regexp.Regexp { return regexp.MustCompile("^(?:" + pattern + ")$") }
 
-// Threads run one at a time on coherent memory, so ordering and cache modifiers change nothing.
+// Threads run one at a time on coherent memory, so ordering and cache modifiers change no value.
+// Ordering matters to the search for races.
 const (
 	ordering   = `(?:\.(?:weak|volatile|relaxed|acquire|release|acq_rel))?(?:\.(?:cta|gpu|sys))?`
 	caching    = `(?:\.(?:ca|cg|cs|lu|cv|wb|wt))?`

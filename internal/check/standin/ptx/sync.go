@@ -34,7 +34,8 @@ func (e *emitter) meet(in *instruction, value string) string {
 
 func (e *emitter) syncWarp(in *instruction, _ []string) string {
 	e.wantOperands(in, 1)
-	return e.meet(in, "0") + ";"
+	e.waits = true
+	return fmt.Sprintf("sync_warp(%s, %d);", e.read(in.operands[0], "u32"), in.line)
 }
 
 func (e *emitter) shuffle(in *instruction, groups []string) string {
