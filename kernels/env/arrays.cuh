@@ -12,7 +12,7 @@
                   u32* streaks, Call* call) {                                                     \
     if (item() < batch && conclude(Engine(*level), *series, item(), batch, max_illegal, boards,   \
                                    progress, outcomes, streaks)) {                                \
-      call->any_ended = 1;                                                                        \
+      mark(call->any_ended, 1);                                                                   \
     }                                                                                             \
   }                                                                                               \
   M3_KERNEL(kItemThreads)                                                                         \
@@ -24,9 +24,15 @@
 
 namespace match3 {
 
-// Where several actions are out of range, any one of them may be reported.
+// Many blocks may write the same flag, so the write is atomic. The largest value stays.
+M3_FN void mark(u64& flag, u64 value) {
+  atomicMax(reinterpret_cast<unsigned long long*>(&flag), value);
+}
+
+// Where several actions are out of range, the last one is reported.
 M3_KERNEL(kItemThreads) accept_actions(i64 batch, u64 action_count, i32* actions, Call* call) {
-  if (item() < batch && !accept(*call, item(), action_count, actions)) call->refused = item() + 1;
+  if (item() < batch && !accept(*call, item(), action_count, actions))
+    mark(call->refused, item() + 1);
 }
 
 template <class Plane>
