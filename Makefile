@@ -119,8 +119,9 @@ lint: $(TOOLS)/lint/ready $(TOOLS)/pytorch/ready
 kernels: toolchain
 	tools/build-kernels.sh '$(nvcc)' kernels/gen
 
-# Fails when the committed kernels or assembly are not what their sources give.
+# Fails when the committed constants, kernels or assembly are not what their sources give.
 check-generated: toolchain
+	go run ./tools/tablegen -check
 	tools/build-kernels.sh '$(nvcc)' build/kernels --check
 	go -C tools/simdgen run . -out '$(CURDIR)/build/kernels/kernels_amd64.s' -stubs '$(CURDIR)/build/kernels/stubs' -pkg simd
 	@diff -qI '^// Code generated' build/kernels/kernels_amd64.s internal/device/cpu/simd/kernels_amd64.s && \

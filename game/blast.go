@@ -1,5 +1,7 @@
 package game
 
+import "github.com/match3-sim/match3/internal/env/pieces"
+
 type cellSet [maxCells]bool
 
 func (s *cellSet) list() (cells []int) {
@@ -33,7 +35,7 @@ func (x *blast) begin(groups []group) {
 	for at, cell := range x.board.Cells {
 		switch {
 		case cell.Kind != Armed:
-		case cell.Count == armedColor:
+		case cell.Count == pieces.ArmedColor:
 			x.hit[at] = true
 			x.clear(x.commonest())
 		default:
@@ -63,7 +65,7 @@ func (x *blast) combination(first, pivot int) {
 	default:
 		x.box(first, 2, 2)
 		x.box(pivot, 2, 2)
-		x.arms[first], x.arms[pivot] = armedLarge, armedLarge
+		x.arms[first], x.arms[pivot] = pieces.ArmedLarge, pieces.ArmedLarge
 	}
 }
 
@@ -79,7 +81,7 @@ func (x *blast) colorCombination(bomb, partner int) {
 		}
 	}
 	if piece.Kind == Wrapped {
-		x.arms[bomb] = armedColor
+		x.arms[bomb] = pieces.ArmedColor
 	}
 	x.clear(piece.Color)
 }
@@ -100,7 +102,7 @@ func (x *blast) chain() {
 				x.beams(at, directions[2:])
 			case Wrapped:
 				x.box(at, 1, 1)
-				x.arms[at] = armedSmall
+				x.arms[at] = pieces.ArmedSmall
 			default:
 				x.clear(x.commonest())
 			}
@@ -116,7 +118,7 @@ func (x *blast) splash() {
 			continue
 		}
 		for _, next := range b.adjacent(at) {
-			if c := b.Cells[next]; c.Kind == Frosting || c.Kind == Chocolate || c.Kind == Swirl && c.loose() {
+			if c := b.Cells[next]; c.obstacle() || c.Kind == Swirl && c.loose() {
 				x.hit[next] = true
 			}
 		}

@@ -1,41 +1,19 @@
 package game
 
 import (
-	"errors"
-	"regexp"
+	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/match3-sim/match3/internal/env/pieces"
 )
 
-// Kind is what a cell holds.
+// Kind is what a cell holds. Plain, RowStriped, ColumnStriped, Wrapped and CountdownBomb are the
+// pieces that have a color. ColorBomb, Swirl, Ingredient and Armed are the other pieces.
 type Kind uint8
-
-// The kinds up to CountdownBomb are the colored pieces, and those up to Armed are all the pieces.
-const (
-	Plain Kind = iota
-	RowStriped
-	ColumnStriped
-	Wrapped
-	CountdownBomb
-	ColorBomb
-	Swirl
-	Ingredient
-	Armed
-	Frosting
-	Chocolate
-	Empty
-	Hole
-)
 
 // NoColor is the Color of everything but colored pieces, and of one that is still to be dealt.
 const NoColor = -1
-
-// The areas of an armed piece, in its Count.
-const (
-	armedSmall = 1 + iota // 3×3
-	armedLarge            // 5×5
-	armedColor            // the commonest color
-)
 
 // Cell is what one cell of a board holds.
 type Cell struct {
@@ -50,56 +28,94 @@ type Cell struct {
 
 var empty = Cell{Kind: Empty, Color: NoColor}
 
-func (c Cell) colored() bool { return c.Color != NoColor }
-func (c Cell) open() bool    { return c.Kind <= CountdownBomb && !c.colored() }
-func (c Cell) loose() bool   { return c.Kind <= Armed && !c.Locked }
-func (c Cell) striped() bool { return c.Kind == RowStriped || c.Kind == ColumnStriped }
-func (c Cell) special() bool { return c.striped() || c.Kind == Wrapped || c.Kind == ColorBomb }
+func (c Cell) colored() bool    { return c.Color != NoColor }
+func (c Cell) takesColor() bool { return pieces.Of(c.Kind).Class == pieces.Colored }
+func (c Cell) open() bool       { return c.takesColor() && !c.colored() }
+func (c Cell) loose() bool      { return pieces.Of(c.Kind).IsPiece() && !c.Locked }
+func (c Cell) obstacle() bool   { return pieces.Of(c.Kind).Class == pieces.Obstacle }
+func (c Cell) striped() bool    { return c.Kind == RowStriped || c.Kind == ColumnStriped }
+func (c Cell) special() bool    { return pieces.Of(c.Kind).Special }
 
-// kindMarks holds what a grid writes for each kind: after the color, for colored pieces.
-var kindMarks = [...]string{"", "h", "v", "w", "b", "*", "S", "I", "A", "F", "C", "_", "#"}
+// A level file writes a cell as a lock, a color, the kind's mark and a count, each where it applies.
+const (
+	lockMark = "L"
+	openMark = "." // in place of a color that is still to be dealt
+)
 
 // String returns the cell as a level file writes it.
 func (c Cell) String() string {
-	text := kindMarks[c.Kind]
+	row := pieces.Of(c.Kind)
+	text := row.Mark
 	if c.open() {
-		text = "." + text
+		text = openMark + text
 	} else if c.colored() {
 		text = strconv.Itoa(int(c.Color)) + text
 	}
-	if c.Kind == CountdownBomb || c.Kind == Frosting {
+	if row.MaxCount > 0 && !row.Transient {
 		text += strconv.Itoa(int(c.Count))
 	}
 	if c.Locked {
-		text = "L" + text
+		text = lockMark + text
 	}
 	return text
 }
 
-var (
-	// cellForm captures the lock; a colored piece's color and mark; a colorless piece; anything else.
-	cellForm = regexp.MustCompile(`^(l?)(?:([.\d])([hvw]|b[1-9]\d?)?|([*si]))$|^(f[1-5]|[c_#])$`)
-
-	errBadCell = errors.New(`expected "." or a color's digit, with h, v, w or b1 to b99 after it if any; ` +
-		`*, S or I; L before any of those; F1 to F5; C; _ or #`)
-)
-
 // parseCell is the inverse of String, in any letter case, for all that a level may start with.
 func parseCell(word string) (Cell, error) {
-	parts := cellForm.FindStringSubmatch(strings.ToLower(word))
-	if parts == nil {
-		return Cell{}, errBadCell
-	}
-	cell := Cell{Color: NoColor, Locked: parts[1] != ""}
-	if color := parts[2]; color != "" && color != "." {
-		cell.Color = int8(color[0] - '0')
-	}
-	if rest := parts[3] + parts[4] + parts[5]; rest != "" {
-		for !strings.EqualFold(kindMarks[cell.Kind], rest[:1]) {
-			cell.Kind++
+	rest, locked := strings.CutPrefix(strings.ToLower(word), strings.ToLower(lockMark))
+	rest, color, takesColor := cutColor(rest)
+	for kind := range Kind(pieces.Kinds) {
+		row := pieces.Of(kind)
+		if row.Transient || takesColor != (row.Class == pieces.Colored) || locked && !row.IsPiece() {
+			continue
 		}
-		count, _ := strconv.Atoi(rest[1:]) // No digits is a count of 0.
-		cell.Count = int8(count)
+		digits, hasMark := strings.CutPrefix(rest, strings.ToLower(row.Mark))
+		count, hasCount := parseCount(digits, row.MaxCount)
+		if hasMark && hasCount {
+			return Cell{Kind: kind, Color: color, Locked: locked, Count: count}, nil
+		}
 	}
-	return cell, nil
+	return Cell{}, badCellError()
+}
+
+// cutColor takes a color's digit, or the mark of an open color, off the front of a word.
+func cutColor(word string) (rest string, color int8, found bool) {
+	if word != "" && '0' <= word[0] && word[0] <= '9' {
+		return word[1:], int8(word[0] - '0'), true
+	}
+	rest, found = strings.CutPrefix(word, openMark)
+	return rest, NoColor, found
+}
+
+// parseCount reads a number from 1 to `most`, with no sign or leading zero, or nothing if that is 0.
+func parseCount(digits string, most int8) (count int8, ok bool) {
+	if most == 0 {
+		return 0, digits == ""
+	}
+	number, err := strconv.Atoi(digits)
+	if err != nil || number < 1 || number > int(most) || strconv.Itoa(number) != digits {
+		return 0, false
+	}
+	return int8(number), true
+}
+
+func badCellError() error {
+	return fmt.Errorf(`expected %q or a color's digit, with %s after it if any; %s; %s before any of those; %s; %s`,
+		openMark, listMarks(pieces.Colored), listMarks(pieces.Colorless), lockMark, listMarks(pieces.Obstacle), listMarks(pieces.Nothing))
+}
+
+// listMarks lists what a level can write for the kinds of a class, as in "h, v, w or b1 to b99".
+func listMarks(class pieces.Class) string {
+	var marks []string
+	for _, row := range pieces.Table {
+		switch {
+		case row.Class != class || row.Transient || row.Mark == "":
+		case row.MaxCount > 0:
+			marks = append(marks, fmt.Sprintf("%s1 to %s%d", row.Mark, row.Mark, row.MaxCount))
+		default:
+			marks = append(marks, row.Mark)
+		}
+	}
+	last := len(marks) - 1
+	return strings.Join(marks[:last], ", ") + " or " + marks[last]
 }

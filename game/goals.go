@@ -23,7 +23,7 @@ func (r *reader) goals(l *Level) {
 	}
 
 	// With no spawner there is a last piece. Groups earn more, but fewer than they use up.
-	pieces := len(b.where(func(c Cell) bool { return c.Kind <= CountdownBomb }))
+	pieces := len(b.where(Cell.takesColor))
 	if l.specials {
 		pieces *= 2
 	}

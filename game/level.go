@@ -6,13 +6,15 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/match3-sim/match3/internal/env/pieces"
 )
 
 // The limits of a level.
 const (
 	minSide, maxSide     = 3, 16
 	maxCells             = 128
-	minColors, maxColors = 3, 7
+	minColors, maxColors = 3, pieces.MaxColors
 	maxMoves             = 1000
 	maxBombTimer         = 99
 	maxScoreGoal         = 1_000_000_000

@@ -56,14 +56,14 @@ M3_FN void deliver(const Engine& env, i64 batch, bool compact,
     out.masks[i * actions + action] =
         (swap.down ? board.legal.down : board.legal.right) >> swap.cell & 1;
   }
-  const int planes = compact ? compact_planes(env.rules) : env.planes();
+  const int planes = compact ? compact_plane_count(env.rules) : env.planes();
   M3_NO_UNROLL
   for (int index = 0; out.observations && index < planes; index++) {
     u8* to = out.observations + (i * planes + index) * env.area();
     if (compact) {
-      write_by_warp(compact_plane(env.rules, board, index), env.area(), to);
+      write_by_warp(compact_plane_at(env.rules, board, index), env.area(), to);
     } else {
-      write_by_warp(env.rules.plane(board, index), env.area(), to);
+      write_by_warp(plane_at(env.rules, board, index), env.area(), to);
     }
   }
 }

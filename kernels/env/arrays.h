@@ -60,35 +60,4 @@ M3_FN void deliver_outcome(const Arrays& out, i64 i, const Outcome outcome) {
   if (out.ended) out.ended[i] = ended;
 }
 
-// A compact observation has one plane of color codes. A full level adds one of kinds, and then
-// its ordinary planes from the lock's on.
-
-template <class Shape>
-M3_FN int compact_planes(const PlainRules<Shape>&) {
-  return 1;
-}
-
-template <class Shape, class Bits>
-M3_FN Plane<Bits, 3> compact_plane(const PlainRules<Shape>&, const Board<Bits>& board, int) {
-  return {{board.colors.plane[0], board.colors.plane[1], board.colors.plane[2]}, 3, 1, 0};
-}
-
-M3_FN int compact_planes(const FullRules&) { return 12; }
-
-M3_FN Plane<u128, 7> compact_plane(const FullRules& rules, const FullBoard& board, int index) {
-  Plane<u128, 7> plane = rules.plane(board, rules.colors + 6 + index);
-  if (index > 1) return plane;
-  if (index == 0) {
-    return {
-        {board.colors.plane[0], board.colors.plane[1], board.colors.plane[2]}, 3, 1, plane.blocked};
-  }
-  const u128 kinds[] = {board.row_striped(),     board.column_striped(), board.wrapped(),
-                        board.countdown_bombs(), board.color_bombs(),    board.swirls(),
-                        board.ingredients()};
-  plane = {{}, 3, 1, plane.blocked};
-  M3_UNROLL
-  for (int kind = 0; kind < 7; kind++) write(plane.slice, kinds[kind], kind + 1);
-  return plane;
-}
-
 }  // namespace match3

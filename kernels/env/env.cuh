@@ -136,11 +136,11 @@ M3_FN void observe(const Engine& env, i64 batch, const typename Engine::Packed* 
     // Classic's planes are few enough for one 16-byte store by each lane.
     const int first = lane_index() * sizeof(ulonglong2), cell = first % env.area();
     if (first >= env.planes() * env.area()) return;
-    const auto plane = env.rules.plane(board, first / env.area());
+    const auto plane = plane_at(env.rules, board, first / env.area());
     *reinterpret_cast<ulonglong2*>(out + first) = {plane.eight(cell), plane.eight(cell + 8)};
   } else {
     for (int index = 0; index < env.planes(); index++, out += env.area()) {
-      const auto plane = env.rules.plane(board, index);
+      const auto plane = plane_at(env.rules, board, index);
       for (int cell = lane_index(); cell < env.area(); cell += kLanes) {
         out[cell] = u8(plane.eight(cell));
       }

@@ -5,6 +5,7 @@
 #include "../rules/full.h"
 #include "../rules/plain.h"
 #include "agents.h"
+#include "observation.h"
 
 namespace match3 {
 
@@ -108,13 +109,13 @@ struct Env {
     }
   }
 
-  M3_FN int planes() const { return rules.planes(); }
+  M3_FN int planes() const { return plane_count(rules); }
   M3_FN int area() const { return rules.rows * rules.cols; }
 
   // Writes one plane of sample i in the networks' layout. Samples past `batch` pad the last tile
   // with copies of the last board.
   M3_FN void encode(i64 i, int index, i64 batch, const Packed* boards, float* input) const {
-    const auto plane = rules.plane(boards[least(i, batch - 1)], index);
+    const auto plane = plane_at(rules, boards[least(i, batch - 1)], index);
     float* out = input + (i / kLanes * planes() + index) * area() * kLanes + i % kLanes;
     u64 values = 0;
     for (int cell = 0; cell < area(); cell++, values >>= 8) {

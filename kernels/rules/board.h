@@ -2,10 +2,9 @@
 #pragma once
 
 #include "../base/bits.h"
+#include "../gen/pieces.h"
 
 namespace match3 {
-
-constexpr int kMaxColors = 7;
 
 // Bit i of a cell's code is in plane i. The code is the color plus one, or 0 for no color.
 template <class Bits>
@@ -52,36 +51,51 @@ struct Remaining {
   u16 collect[kMaxColors + 3];
 };
 
+// The cells where the lowest kPlanes bits of a bit-sliced number are those of kValue.
+template <int kValue, int kPlanes>
+M3_FN u128 equal_to(const u128* planes) {
+  u128 cells = ~u128(0);
+  M3_UNROLL
+  for (int i = 0; i < kPlanes; i++) cells &= kValue >> i & 1 ? planes[i] : ~planes[i];
+  return cells;
+}
+
 // The board of any level. Numbers are bit-sliced, with the lowest bit in the first plane.
+// gen/pieces.h has the codes of kinds and obstacles.
 struct FullBoard : Board<u128> {
-  // For a piece with a color: 0 plain, 1 row-striped, 2 column-striped, 3 wrapped, 4 countdown
-  // bomb. With none: 1 color bomb, 2 swirl, 3 ingredient, 5 to 7 armed with 3×3, 5×5 or a color.
-  // New pieces are 0 or 4 until they get their color; blanks are 0.
-  u128 kind[3];
+  // New pieces are kPlain or kCountdownBomb until they get their color; blanks are kPlain.
+  u128 kind[kKindBits];
   u128 pieces, locked;
-  u128 obstacle[3];  // 1 to 5 layers of frosting, or 7 for chocolate
-  u128 jelly[2];     // at least one layer, and two
-  u128 timer[7];
+  u128 obstacle[kObstacleBits];
+  u128 jelly[2];  // at least one layer, and two
+  u128 timer[kTimerBits];
   Remaining left;
 
-  M3_FN u128 row_striped() const { return colors.colored() & kind[0] & ~kind[1]; }
-  M3_FN u128 column_striped() const { return colors.colored() & ~kind[0] & kind[1]; }
-  M3_FN u128 wrapped() const { return colors.colored() & kind[0] & kind[1]; }
-  M3_FN u128 countdown_bombs() const { return kind[2] & ~kind[0] & ~kind[1]; }
-  M3_FN u128 color_bombs() const { return ~colors.colored() & kind[0] & ~kind[1] & ~kind[2]; }
-  M3_FN u128 swirls() const { return ~colors.colored() & ~kind[0] & kind[1] & ~kind[2]; }
-  M3_FN u128 ingredients() const { return ~colors.colored() & kind[0] & kind[1] & ~kind[2]; }
+  // Two bits tell the colored specials apart, and no colorless piece has a countdown bomb's code.
+  M3_FN u128 row_striped() const { return colors.colored() & equal_to<kRowStriped, 2>(kind); }
+  M3_FN u128 column_striped() const { return colors.colored() & equal_to<kColumnStriped, 2>(kind); }
+  M3_FN u128 wrapped() const { return colors.colored() & equal_to<kWrapped, 2>(kind); }
+  M3_FN u128 countdown_bombs() const { return equal_to<kCountdownBomb, kKindBits>(kind); }
+  M3_FN u128 color_bombs() const { return colorless<kColorBomb>(); }
+  M3_FN u128 swirls() const { return colorless<kSwirl>(); }
+  M3_FN u128 ingredients() const { return colorless<kIngredient>(); }
   M3_FN u128 armed() const { return kind[2] & (kind[0] | kind[1]); }
   M3_FN u128 specials() const { return (colors.colored() & (kind[0] | kind[1])) | color_bombs(); }
   M3_FN u128 loose() const { return pieces & ~locked; }
   M3_FN u128 obstacles() const { return obstacle[0] | obstacle[1] | obstacle[2]; }
-  M3_FN u128 chocolate() const { return obstacle[0] & obstacle[1] & obstacle[2]; }
+  M3_FN u128 chocolate() const { return equal_to<kChocolate, kObstacleBits>(obstacle); }
+
+  template <int kCode>
+  M3_FN u128 colorless() const {
+    return ~colors.colored() & equal_to<kCode, kKindBits>(kind);
+  }
 };
 
-// The codes in FullBoard::kind.
-constexpr int kRowStriped = 1, kColumnStriped = 2, kWrapped = 3, kCountdownBomb = 4;
-constexpr int kColorBomb = 1, kSwirl = 2, kIngredient = 3;
-constexpr int kArmedSmall = 5, kArmedLarge = 6, kArmedColor = 7;
+// To save instructions, the rules and search often test single bits of `kind` and `obstacle`. That
+// is right only for the codes that are in use today.
+static_assert(kColoredCodes == 0b11111 && kColorlessCodes == 0b11101110 &&
+                  kObstacleCodes == 0b10111110,
+              "a code is new: check every use of kind[] and obstacle[], and then change this");
 
 // The rest work on all the planes of a bit-sliced number at once.
 

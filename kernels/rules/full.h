@@ -1,4 +1,4 @@
-// The rules of every level that is not plain: the deal, the end of a move, and the observation.
+// The rules of every level that is not plain: the deal, and the end of a move.
 #pragma once
 
 #include "cascade.h"
@@ -67,75 +67,7 @@ struct FullRules : AnyGeometry {
     return {allowed(board, runs.right, 1) & has_right(), allowed(board, runs.down, cols)};
   }
 
-  // docs/levels.md lists the planes.
-  M3_FN int planes() const { return colors + 18; }
-
-  M3_FN Plane<u128, 7> plane(const Packed& board, int index) const {
-    Plane<u128, 7> plane = {{}, 1, 1, cells & ~level.playable};
-    u128& flags = plane.slice[0];
-    const Remaining &left = board.left, &goals = level.start.left;
-    const auto number = [&](int depth, float scale) { plane.depth = depth, plane.scale = scale; };
-    int everywhere = -1;
-    switch (index - colors) {  // clang-format off
-      default: flags = board.colors.of_color(index); break;
-      case 0: flags = cells_of(board.legal); break;
-      case 1: flags = board.row_striped(); break;
-      case 2: flags = board.column_striped(); break;
-      case 3: flags = board.wrapped(); break;
-      case 4: flags = board.countdown_bombs(); break;
-      case 5: flags = board.color_bombs(); break;
-      case 6: flags = board.swirls(); break;
-      case 7: flags = board.ingredients(); break;
-      case 8: flags = board.locked; break;
-      case 9: flags = board.chocolate(); break;
-      case 10: flags = level.exits; break;
-      case 11:  // clang-format on
-        number(3, 1.0f / 4);
-        M3_UNROLL
-        for (int i = 0; i < 3; i++) plane.slice[i] = board.obstacle[i] & ~board.chocolate();
-        break;
-      case 12:
-        number(2, 1.0f / 2);
-        plane.slice[0] = board.jelly[0] ^ board.jelly[1];
-        plane.slice[1] = board.jelly[1];
-        break;
-      case 13:
-        number(level.timer_bits, 1.0f / 8);
-        M3_UNROLL
-        for (int i = 0; i < 7; i++) plane.slice[i] = board.timer[i];
-        break;
-      case 14:
-        number(7, 1.0f / 16);
-        everywhere = least(left.moves, 100);
-        break;
-      case 15:
-        number(7, 1.0f / 128);
-        everywhere = percent(left.score, goals.score);
-        break;
-      case 16:
-        number(7, 1.0f / 128);
-        everywhere = percent(left.ingredients, goals.ingredients);
-        break;
-      case 17:
-        number(7, 1.0f / 128);
-        M3_UNROLL
-        for (int color = 0; color < kMaxColors; color++) {
-          if (!left.collect[color]) continue;
-          write(plane.slice, board.colors.of_color(color),
-                percent(left.collect[color], goals.collect[color]));
-        }
-        break;
-    }
-    if (everywhere > 0) write(plane.slice, cells, everywhere);
-    return plane;
-  }
-
  private:
-  // Rounded up, so that only a goal that is met shows 0.
-  M3_FN static int percent(i64 left, i64 goal) {
-    return left ? int((100 * left - 1) / goal) + 1 : 0;
-  }
-
   // Adds the combinations to the swaps that make a run, and keeps those of two loose pieces.
   M3_FN static u128 allowed(const Packed& board, u128 matching, int distance) {
     const u128 specials = board.specials(), bombs = board.color_bombs();
@@ -170,7 +102,7 @@ struct FullRules : AnyGeometry {
     clear(board.kind, taken);
     clear(board.timer, taken);
     board.pieces ^= taken;
-    write(board.obstacle, taken, 7);
+    write(board.obstacle, taken, kChocolate);
   }
 };
 

@@ -6,7 +6,6 @@
 //   rate(board, swap, first_round_only)    the pieces of the first round, or else the certain score
 //   foresee(board, swap)                   leaves the afterstate, with stale legal swaps
 //   legal(board)                           the legal swaps of a board at rest
-//   planes(), plane(board, index)          the observation
 #pragma once
 
 #include "../base/chance.h"
@@ -59,31 +58,5 @@ M3_FN void deal(const Rules& rules, typename Rules::Packed& board, Bits open, St
     redraw = open;
   }
 }
-
-// One plane of an observation: a bit-sliced number for each cell, and -1 on the blocked ones.
-template <class Bits, int kMaxDepth>
-struct Plane {
-  Bits slice[kMaxDepth];
-  int depth;
-  float scale;  // what a network multiplies the number by
-  Bits blocked;
-
-  // The values of eight cells from `first` on, a byte each.
-  M3_FN u64 eight(int first) const {
-    u64 bytes = kMaxDepth > 1 ? spread(u64(blocked >> first)) * 0xff : 0;
-    M3_UNROLL
-    for (int i = 0; i < kMaxDepth; i++) {
-      if (i < depth) bytes |= spread(u64(slice[i] >> first)) << i;
-    }
-    return bytes;
-  }
-
-  M3_FN float scaled(int8_t value) const { return kMaxDepth > 1 && value < 0 ? -1 : value * scale; }
-
-  M3_FN static u64 spread(u8 bits) {
-    const u64 own_bits = bits * u64(0x0101010101010101) & 0x8040201008040201;
-    return (own_bits + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101;
-  }
-};
 
 }  // namespace match3

@@ -78,16 +78,6 @@ struct PlainRules : Geometry<Shape> {
 
   M3_FN Swaps<Bits> legal(const Packed& board) const { return this->matching(board.colors); }
 
-  // An observation is a plane per color, then one with both cells of every legal swap.
-  M3_FN int planes() const { return Shape::colors + 1; }
-
-  M3_FN Plane<Bits, 1> plane(const Packed& board, int index) const {
-    return {{index < Shape::colors ? board.colors.of_color(index) : this->cells_of(board.legal)},
-            1,
-            1,
-            0};
-  }
-
   // Returns the number of pieces removed.
   M3_FN auto remove(Colors<Bits>& colors, Bits hit) const {
     clear(colors.plane, hit);

@@ -44,7 +44,7 @@ M3_FN void write_masks(const Engine env, i64 count, const typename Engine::Packe
     u64 words[4] = {};
     env.mask(0, boards + i, words);
     for (int first = 0; first < actions; first += 64) {
-      write_plane<Writer>(Plane<u64, 1>{{words[first / 64]}, 1, 1, 0}, least(actions - first, 64),
+      write_plane<Writer>(Plane<u64, 1>{{words[first / 64]}, 1}, least(actions - first, 64),
                           out + i * actions + first, out + count * actions);
     }
   }
@@ -53,7 +53,7 @@ M3_FN void write_masks(const Engine env, i64 count, const typename Engine::Packe
 template <class Writer, class Engine>
 M3_FN void write_observations(const Engine env, bool compact, i64 count,
                               const typename Engine::Packed* boards, u8* out) {
-  const int area = env.area(), folded = compact_planes(env.rules);
+  const int area = env.area(), folded = compact_plane_count(env.rules);
   const int planes = compact ? folded : env.planes();
   const u8* const limit = out + count * planes * area;
   for (const auto* board = boards; board < boards + count; board++) {
@@ -61,11 +61,11 @@ M3_FN void write_observations(const Engine env, bool compact, i64 count,
       // Unrolled, each plane's code is chosen by the compiler, and not by a jump for each board.
 #pragma GCC unroll 12
       for (int index = 0; index < folded; index++, out += area) {
-        write_plane<Writer>(compact_plane(env.rules, *board, index), area, out, limit);
+        write_plane<Writer>(compact_plane_at(env.rules, *board, index), area, out, limit);
       }
     } else {
       for (int index = 0; index < planes; index++, out += area) {
-        write_plane<Writer>(env.rules.plane(*board, index), area, out, limit);
+        write_plane<Writer>(plane_at(env.rules, *board, index), area, out, limit);
       }
     }
   }
@@ -103,7 +103,7 @@ struct Avx2Writer {
 
   template <class Bits, int kMaxDepth>
   M3_FOR_AVX2 static void write(const Plane<Bits, kMaxDepth>& plane, int first, u8* out) {
-    __m256i bytes = spread(u64(plane.blocked >> first));
+    __m256i bytes = spread(u64(plane.holes >> first)) | _mm256_set1_epi8(plane.base);
     M3_UNROLL
     for (int i = 0; i < kMaxDepth; i++) {
       if (i < plane.depth) bytes |= spread(u64(plane.slice[i] >> first)) & _mm256_set1_epi8(1 << i);
@@ -166,7 +166,7 @@ void m3_deliver(int engine, int variant, int compact, int64_t begin, int64_t end
   }
   with_engine(engine, level, [=](auto env) {
     const auto skip = [=](u8* array, int size) { return array ? array + begin * size : nullptr; };
-    const int planes = compact ? compact_planes(env.rules) : env.planes();
+    const int planes = compact ? compact_plane_count(env.rules) : env.planes();
     const Views views = {end - begin,
                          static_cast<const typename decltype(env)::Packed*>(boards) + begin,
                          skip(out.masks, env.rules.actions()),

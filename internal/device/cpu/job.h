@@ -67,7 +67,7 @@ __attribute__((noinline)) void run(const Job& shared) {
     case M3_OBSERVE:
       for (; i < job.end; i++) {
         for (int plane = 0; plane < env.planes(); plane++) {
-          write_bytes(env.rules.plane(boards[i], plane), env.area(),
+          write_bytes(plane_at(env.rules, boards[i], plane), env.area(),
                       static_cast<u8*>(job.output) + (i * env.planes() + plane) * env.area());
         }
       }

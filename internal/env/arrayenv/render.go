@@ -8,11 +8,9 @@ import (
 	"github.com/match3-sim/match3/batch"
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/env/pieces"
 	"github.com/match3-sim/match3/internal/format/picture"
 )
-
-// inks are the terminal game's colors, as numbers among 256.
-var inks = []int{203, 83, 75, 226, 177, 51, 214}
 
 func item[T any](e *Env, all device.Span, board int) ([]T, error) {
 	size := all.Size / e.config.Boards
@@ -57,7 +55,7 @@ func (e *Env) Text(view batch.View, board int) (string, error) {
 		if cell.Color == game.NoColor {
 			text.WriteString(cell.String())
 		} else {
-			fmt.Fprintf(&text, "\x1b[38;5;%dm%s\x1b[0m", inks[cell.Color], cell)
+			fmt.Fprintf(&text, "\x1b[38;5;%dm%s\x1b[0m", pieces.Colors[cell.Color].Ink, cell)
 		}
 		if (i+1)%state.Board.Cols == 0 {
 			text.WriteByte('\n')

@@ -5,32 +5,33 @@ import (
 	"unsafe"
 
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/env/pieces"
 )
 
 // field is a number that each cell has, with its bits in neighboring bitboards, the lowest first.
 // Bit r·cols + c of a bitboard is the cell at row r, column c.
 type field struct{ first, bits int }
 
-// The fields of Board and FullBoard in kernels/rules/board.h, which explains their codes.
+// next returns a field that starts where this one ends.
+func (f field) next(bits int) field { return field{f.first + f.bits, bits} }
+
+// The fields of Board and FullBoard in kernels/rules/board.h.
 var (
 	colorField    = field{0, 3}
-	rightField    = field{3, 1}
-	downField     = field{4, 1}
-	kindField     = field{5, 3}
-	pieceField    = field{8, 1}
-	lockField     = field{9, 1}
-	obstacleField = field{10, 3}
-	jellyField    = field{13, 2}
-	timerField    = field{15, 7}
+	rightField    = colorField.next(1)
+	downField     = rightField.next(1)
+	kindField     = downField.next(pieces.KindBits)
+	pieceField    = kindField.next(1)
+	lockField     = pieceField.next(1)
+	obstacleField = lockField.next(pieces.ObstacleBits)
+	jellyField    = obstacleField.next(2)
+	timerField    = jellyField.next(pieces.TimerBits)
 )
 
 const (
 	plainBitboards = 5
 	fullBitboards  = 22
 	fullWords      = 2*fullBitboards + int(unsafe.Sizeof(remaining{}))/8
-
-	armedCodes    = 4 // an armed piece's code is this plus its Count
-	chocolateCode = 7
 )
 
 // remaining mirrors Remaining in kernels/rules/board.h.
@@ -89,53 +90,70 @@ func (l Layout) Pack(words []uint64, state game.State, legal []int) {
 	}
 	for i, cell := range board.Cells {
 		c.putContents(i, cell)
-		c.put(jellyField, i, 1<<board.Jelly[i]-1)
+		c.put(jellyField, i, 1<<board.Jelly[i]-1) // A bit for each layer.
 	}
 	goals, left := l.GoalsLeft(state), c.remaining()
-	left.moves, left.score, left.ingredients = int32(l.Moves()-state.Moves), int32(goals.Score), int32(goals.Ingredients)
+	left.moves = int32(l.Moves() - state.Moves)
+	left.score = int32(goals.Score)
+	left.ingredients = int32(goals.Ingredients)
 	for color, count := range goals.Collect {
 		left.collect[color] = uint16(count)
 	}
 }
 
 func (c cells) putContents(i int, cell game.Cell) {
-	if cell.Kind <= game.Armed {
+	row := pieces.Of(cell.Kind)
+	code := row.Code
+	if row.CountInCode() {
+		code += cell.Count - 1
+	}
+	if row.Class == pieces.Obstacle {
+		c.put(obstacleField, i, code)
+	}
+	if row.IsPiece() {
 		c.put(pieceField, i, 1)
+		c.put(kindField, i, code)
+	}
+	if row.Class == pieces.Colored {
+		c.put(timerField, i, cell.Count)
 	}
 	if cell.Locked {
 		c.put(lockField, i, 1)
 	}
-	switch cell.Kind {
-	case game.Plain, game.RowStriped, game.ColumnStriped, game.Wrapped, game.CountdownBomb:
-		c.put(kindField, i, int8(cell.Kind))
-		c.put(timerField, i, cell.Count)
-	case game.ColorBomb, game.Swirl, game.Ingredient:
-		c.put(kindField, i, int8(cell.Kind-game.CountdownBomb))
-	case game.Armed:
-		c.put(kindField, i, armedCodes+cell.Count)
-	case game.Frosting:
-		c.put(obstacleField, i, cell.Count)
-	case game.Chocolate:
-		c.put(obstacleField, i, chocolateCode)
-	}
 }
 
+// contents is the inverse of putContents, for a cell that is not a hole.
 func (c cells) contents(i int, color int8) game.Cell {
+	class, code := c.classAndCode(i, color)
 	cell := game.Cell{Kind: game.Empty, Color: color, Locked: c.get(lockField, i) == 1}
-	switch code, obstacle := c.get(kindField, i), c.get(obstacleField, i); {
-	case obstacle == chocolateCode:
-		cell.Kind = game.Chocolate
-	case obstacle > 0:
-		cell.Kind, cell.Count = game.Frosting, obstacle
-	case c.get(pieceField, i) == 0:
-	case color != game.NoColor, code == 0:
-		cell.Kind, cell.Count = game.Kind(code), c.get(timerField, i)
-	case code > armedCodes:
-		cell.Kind, cell.Count = game.Armed, code-armedCodes
-	default:
-		cell.Kind = game.CountdownBomb + game.Kind(code)
+	for kind := range game.Kind(pieces.Kinds) {
+		row := pieces.Of(kind)
+		if row.Class != class || code < row.Code || code > row.LastCode() {
+			continue
+		}
+		cell.Kind = kind
+		if class == pieces.Colored {
+			cell.Count = c.get(timerField, i)
+		} else if row.CountInCode() {
+			cell.Count = code - row.Code + 1
+		}
+		break
 	}
 	return cell
+}
+
+func (c cells) classAndCode(i int, color int8) (pieces.Class, int8) {
+	code, obstacle := c.get(kindField, i), c.get(obstacleField, i)
+	switch {
+	case obstacle != 0:
+		return pieces.Obstacle, obstacle
+	case c.get(pieceField, i) == 0:
+		return pieces.Nothing, 0
+	case color != game.NoColor || code == pieces.Of(game.Plain).Code: // A blank is plain, with no color.
+		return pieces.Colored, code
+	default:
+		return pieces.Colorless, code
+	}
 }
 
 // Unpack is the inverse of Pack, as far as a board knows the state: a plain one has no counts, and
@@ -143,23 +161,29 @@ func (c cells) contents(i int, color int8) game.Cell {
 func (l Layout) Unpack(words []uint64) (state game.State, legal []int) {
 	c, board := l.cells(words), l.Board()
 	for i := range board.Cells {
-		if color := c.get(colorField, i) - 1; l.Engine != Full {
+		color := c.get(colorField, i) - 1
+		if l.Engine != Full {
 			board.Cells[i].Color = color
 		} else if board.Cells[i].Kind != game.Hole {
-			board.Cells[i], board.Jelly[i] = c.contents(i, color), (c.get(jellyField, i)+1)/2
+			board.Cells[i] = c.contents(i, color)
+			board.Jelly[i] = int8(bits.OnesCount8(uint8(c.get(jellyField, i))))
 		}
 	}
 	for action := range board.Actions() {
-		if f, cell := swapField(board, action); c.get(f, cell) == 1 {
+		f, cell := swapField(board, action)
+		if c.get(f, cell) == 1 {
 			legal = append(legal, action)
 		}
 	}
-	if state.Board = board; len(legal) == 0 {
+	state.Board = board
+	if len(legal) == 0 {
 		state.Status = game.Stuck
 	}
 	if l.Engine == Full {
 		goals, left := l.Goals(), c.remaining()
-		state.Moves, state.Score, state.Ingredients = l.Moves()-int(left.moves), goals.Score-int(left.score), goals.Ingredients-int(left.ingredients)
+		state.Moves = l.Moves() - int(left.moves)
+		state.Score = goals.Score - int(left.score)
+		state.Ingredients = goals.Ingredients - int(left.ingredients)
 		for color, count := range goals.Collect {
 			state.Collected[color] = count - int(left.collect[color])
 		}

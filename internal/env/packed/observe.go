@@ -1,119 +1,144 @@
 package packed
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/env/pieces"
+	"github.com/match3-sim/match3/internal/env/planes"
 )
 
-// sight is what an observation is made from.
-type sight struct {
-	game.Board
-	goals, left game.Goals
+// holeValue is what every plane shows on a hole.
+const holeValue = -1
+
+// observer works out the planes of one board. It is the reference for kernels/env/observation.h.
+type observer struct {
+	board       game.Board
+	swappable   []bool
 	exits       []int
+	goals, left game.Goals
 	movesLeft   int
 }
 
-// fullPlanes follow the colors and the swaps in a full level's observation. A network multiplies
-// each value but -1 by the scale.
-var fullPlanes = []struct {
-	scale float32
-	value func(s *sight, cell int) int
-}{
-	{1, isKind(game.RowStriped)},
-	{1, isKind(game.ColumnStriped)},
-	{1, isKind(game.Wrapped)},
-	{1, isKind(game.CountdownBomb)},
-	{1, isKind(game.ColorBomb)},
-	{1, isKind(game.Swirl)},
-	{1, isKind(game.Ingredient)},
-	{1, func(s *sight, cell int) int { return when(s.Cells[cell].Locked, 1) }},
-	{1, isKind(game.Chocolate)},
-	{1, func(s *sight, cell int) int { return when(slices.Contains(s.exits, cell), 1) }},
-	{1. / 4, countOf(game.Frosting)},
-	{1. / 2, func(s *sight, cell int) int { return int(s.Jelly[cell]) }},
-	{1. / 8, countOf(game.CountdownBomb)},
-	{1. / 16, func(s *sight, _ int) int { return min(s.movesLeft, 100) }},
-	{1. / 128, func(s *sight, _ int) int { return percent(s.left.Score, s.goals.Score) }},
-	{1. / 128, func(s *sight, _ int) int { return percent(s.left.Ingredients, s.goals.Ingredients) }},
-	{1. / 128, func(s *sight, cell int) int {
-		if color := s.Cells[cell].Color; color != game.NoColor {
-			return percent(s.left.Collect[color], s.goals.Collect[color])
-		}
-		return 0
-	}},
-}
-
-func when(condition bool, value int) int {
-	if condition {
-		return value
+func (l Layout) observer(words []uint64) observer {
+	state, legal := l.Unpack(words)
+	o := observer{
+		board:     state.Board,
+		swappable: make([]bool, l.Area()),
+		exits:     l.Exits(),
+		goals:     l.Goals(),
+		left:      l.GoalsLeft(state),
+		movesLeft: l.Moves() - state.Moves,
 	}
-	return 0
+	for _, action := range legal {
+		first, second := o.board.Swap(action)
+		o.swappable[first], o.swappable[second] = true, true
+	}
+	return o
 }
 
-func isKind(kind game.Kind) func(*sight, int) int {
-	return func(s *sight, cell int) int { return when(s.Cells[cell].Kind == kind, 1) }
+// value returns what a plane shows on a cell that is not a hole.
+func (o *observer) value(plane planes.Plane, at int) int {
+	cell, row := o.board.Cells[at], &planes.Table[plane]
+	if row.Piece != nil {
+		shown := row.Piece == pieces.Of(cell.Kind)
+		if shown && row.Counts {
+			return int(cell.Count)
+		}
+		return int(oneIf(shown))
+	}
+	switch plane {
+	case planes.Swaps:
+		return int(oneIf(o.swappable[at]))
+	case planes.Lock:
+		return int(oneIf(cell.Locked))
+	case planes.Exit:
+		return int(oneIf(slices.Contains(o.exits, at)))
+	case planes.Jelly:
+		return int(o.board.Jelly[at])
+	case planes.Moves:
+		return min(o.movesLeft, planes.MaxValue)
+	case planes.ScoreGoal:
+		return percentLeft(o.left.Score, o.goals.Score)
+	case planes.IngredientGoal:
+		return percentLeft(o.left.Ingredients, o.goals.Ingredients)
+	case planes.CollectGoal:
+		if cell.Color == game.NoColor {
+			return 0
+		}
+		return percentLeft(o.left.Collect[cell.Color], o.goals.Collect[cell.Color])
+	default:
+		panic(fmt.Sprintf("packed: the plane %q has no reference", row.Name))
+	}
 }
 
-func countOf(kind game.Kind) func(*sight, int) int {
-	return func(s *sight, cell int) int { return when(s.Cells[cell].Kind == kind, int(s.Cells[cell].Count)) }
+// percentLeft rounds up, so that only a goal that is met shows 0.
+func percentLeft(left, goal int) int {
+	if goal == 0 {
+		return 0
+	}
+	return (100*left + goal - 1) / goal
 }
 
-// percent rounds up, so that only a goal that is met shows 0.
-func percent(left, goal int) int { return (100*left + goal - when(goal > 0, 1)) / max(goal, 1) }
+// namedPlanes returns the number of planes that follow the colors.
+func (l Layout) namedPlanes() int {
+	if l.Engine == Full {
+		return planes.OnFullLevels
+	}
+	return planes.OnPlainLevels
+}
 
 // Planes returns the number of planes in an observation.
-func (l Layout) Planes() int { return l.Colors() + 1 + when(l.Engine == Full, len(fullPlanes)) }
+func (l Layout) Planes() int { return l.Colors() + l.namedPlanes() }
+
+// CompactPlanes returns the number of planes in a compact observation.
+func (l Layout) CompactPlanes() int {
+	if l.Engine == Full {
+		return planes.FirstKept + len(planes.Where(planes.Kept))
+	}
+	return 1
+}
 
 // Observe returns the observation of a packed board: [plane][cell].
 func (l Layout) Observe(words []uint64) []int8 {
-	state, legal := l.Unpack(words)
-	board, area := state.Board, l.Area()
-	planes := make([]int8, l.Planes()*area)
-	swaps := planes[l.Colors()*area:]
-	for _, action := range legal {
-		first, second := board.Swap(action)
-		swaps[first], swaps[second] = 1, 1
-	}
-	s := &sight{board, l.Goals(), l.GoalsLeft(state), l.Exits(), l.Moves() - state.Moves}
-	for at, cell := range board.Cells {
+	o, area := l.observer(words), l.Area()
+	values := make([]int8, l.Planes()*area)
+	for at, cell := range o.board.Cells {
+		if cell.Kind == game.Hole {
+			for plane := range l.Planes() {
+				values[plane*area+at] = holeValue
+			}
+			continue
+		}
 		if cell.Color != game.NoColor {
-			planes[int(cell.Color)*area+at] = 1
+			values[int(cell.Color)*area+at] = 1
 		}
-		for i, plane := range fullPlanes[:l.Planes()-l.Colors()-1] {
-			swaps[(1+i)*area+at] = int8(plane.value(s, at))
-		}
-		for plane := 0; cell.Kind == game.Hole && plane < l.Planes(); plane++ {
-			planes[plane*area+at] = -1
+		for plane := range l.namedPlanes() {
+			values[(l.Colors()+plane)*area+at] = int8(o.value(planes.Plane(plane), at))
 		}
 	}
-	return planes
-}
-
-// Input returns the observation of a packed board as a network sees it.
-func (l Layout) Input(words []uint64) []float32 {
-	planes := l.Observe(words)
-	input := make([]float32, len(planes))
-	for i, value := range planes {
-		input[i] = float32(value)
-		if plane := i/l.Area() - l.Colors() - 1; plane >= 0 && value > 0 {
-			input[i] *= fullPlanes[plane].scale
-		}
-	}
-	return input
+	return values
 }
 
 // Scales returns what a network multiplies each plane's positive values by.
 func (l Layout) Scales() []float32 {
-	scales := slices.Repeat([]float32{1}, l.Colors()+1)
-	for _, plane := range fullPlanes[:l.Planes()-len(scales)] {
-		scales = append(scales, plane.scale)
+	scales := slices.Repeat([]float32{1}, l.Colors())
+	for _, row := range planes.Table[:l.namedPlanes()] {
+		scales = append(scales, row.Scale)
 	}
 	return scales
 }
 
-// CompactPlanes returns the number of planes in a compact observation; see kernels/env/arrays.h.
-func (l Layout) CompactPlanes() int {
-	const foldedKinds = 7
-	return 1 + when(l.Engine == Full, 1+len(fullPlanes)-foldedKinds)
+// Input returns the observation of a packed board as a network sees it.
+func (l Layout) Input(words []uint64) []float32 {
+	values, scales, area := l.Observe(words), l.Scales(), l.Area()
+	input := make([]float32, len(values))
+	for i, value := range values {
+		input[i] = float32(value)
+		if value != holeValue {
+			input[i] *= scales[i/area]
+		}
+	}
+	return input
 }

@@ -4,8 +4,10 @@ package packed
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/env/pieces"
 )
 
 // Engine is one build of the rules. A level runs on the smallest that can play it.
@@ -62,31 +64,42 @@ type Level struct {
 
 // Data returns the level as the kernels read it.
 func (l Layout) Data() Level {
-	flag, keep, goals, board := map[bool]int32{true: 1}, l.Keep(), l.Goals(), l.Board()
+	keep, goals, board := l.Keep(), l.Goals(), l.Board()
+	startsWithIngredient := slices.ContainsFunc(board.Cells, func(c game.Cell) bool { return c.Kind == game.Ingredient })
 	data := Level{
-		Rows: int32(l.Rows()), Cols: int32(l.Cols()), Colors: int32(l.Colors()), Moves: int32(l.Moves()),
-		Specials: flag[l.Specials()], Points: flag[l.ScoresPoints()], HasGoals: flag[l.HasGoals()], JellyGoal: flag[goals.Jelly > 0],
-		CollectGoal: flag[goals.Collect != game.Goals{}.Collect], HasIngredients: flag[goals.Ingredients > 0],
-		KeepIngredients: int32(keep.Ingredients), KeepBombs: int32(keep.Bombs), KeepSwirls: int32(keep.Swirls), BombTimer: int32(l.BombTimer()),
+		Rows:            int32(l.Rows()),
+		Cols:            int32(l.Cols()),
+		Colors:          int32(l.Colors()),
+		Moves:           int32(l.Moves()),
+		Specials:        oneIf(l.Specials()),
+		Points:          oneIf(l.ScoresPoints()),
+		HasGoals:        oneIf(l.HasGoals()),
+		JellyGoal:       oneIf(goals.Jelly > 0),
+		CollectGoal:     oneIf(goals.Collect != game.Goals{}.Collect),
+		HasIngredients:  oneIf(goals.Ingredients > 0 || startsWithIngredient),
+		KeepIngredients: int32(keep.Ingredients),
+		KeepBombs:       int32(keep.Bombs),
+		KeepSwirls:      int32(keep.Swirls),
+		BombTimer:       int32(l.BombTimer()),
+		TimerBits:       int32(bits.Len(uint(l.longestTimer()))),
 	}
 	Layout{l.Level, Full}.Pack(data.Start[:], game.State{Board: board}, nil)
-	longestTimer := min(keep.Bombs, 1) * (l.BombTimer() + 1)
 	for i, cell := range board.Cells {
 		row, col := i/l.Cols(), i%l.Cols()
-		for bitboard, has := range map[*[2]uint64]bool{
-			&data.Cells: true, &data.FirstColumn: col == 0, &data.Playable: cell.Kind != game.Hole, &data.Checkers: (row+col)%2 == 0,
-			&data.Open: cell.Kind <= game.CountdownBomb && cell.Color == game.NoColor,
-		} {
-			if has {
-				Set(bitboard[:], i)
-			}
+		Set(data.Cells[:], i)
+		if col == 0 {
+			Set(data.FirstColumn[:], i)
 		}
-		data.HasIngredients |= flag[cell.Kind == game.Ingredient]
-		if cell.Kind == game.CountdownBomb {
-			longestTimer = max(longestTimer, int(cell.Count))
+		if (row+col)%2 == 0 {
+			Set(data.Checkers[:], i)
+		}
+		if cell.Kind != game.Hole {
+			Set(data.Playable[:], i)
+		}
+		if pieces.Of(cell.Kind).Class == pieces.Colored && cell.Color == game.NoColor {
+			Set(data.Open[:], i)
 		}
 	}
-	data.TimerBits = int32(bits.Len(uint(longestTimer)))
 	for _, cell := range l.Spawners() {
 		Set(data.Spawners[:], cell)
 	}
@@ -94,6 +107,27 @@ func (l Layout) Data() Level {
 		Set(data.Exits[:], cell)
 	}
 	return data
+}
+
+// longestTimer returns the most that a countdown bomb can hold on the level.
+func (l Layout) longestTimer() int {
+	longest := 0
+	if l.Keep().Bombs > 0 {
+		longest = l.BombTimer() + 1 // A new bomb is counted down at the end of its first move.
+	}
+	for _, cell := range l.Board().Cells {
+		if cell.Kind == game.CountdownBomb {
+			longest = max(longest, int(cell.Count))
+		}
+	}
+	return longest
+}
+
+func oneIf(condition bool) int32 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // Set sets bit i of a bitboard or a mask.

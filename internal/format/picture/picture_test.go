@@ -15,6 +15,7 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/env/pieces"
 )
 
 func parse(t *testing.T, line string) game.Replay {
@@ -70,13 +71,14 @@ func TestTheFramesAddUpToTheGamesEnd(t *testing.T) {
 
 func TestEveryKindOfCellHasItsOwnShape(t *testing.T) {
 	cells := []game.Cell{{Kind: game.CountdownBomb, Count: 8}, {Kind: game.CountdownBomb, Count: 99}}
-	for color := range int8(len(pieceColors)) {
-		for kind := game.Plain; kind <= game.CountdownBomb; kind++ {
+	for kind := range game.Kind(pieces.Kinds) {
+		if pieces.Of(kind).Class != pieces.Colored {
+			cells = append(cells, game.Cell{Kind: kind, Color: game.NoColor, Count: 1})
+			continue
+		}
+		for color := range int8(pieces.MaxColors) {
 			cells = append(cells, game.Cell{Kind: kind, Color: color, Count: 1}, game.Cell{Kind: kind, Color: color, Count: 1, Locked: true})
 		}
-	}
-	for kind := game.ColorBomb; kind <= game.Hole; kind++ {
-		cells = append(cells, game.Cell{Kind: kind, Color: game.NoColor, Count: 1})
 	}
 	cells = append(cells, game.Cell{Kind: game.Frosting, Color: game.NoColor, Count: 5})
 

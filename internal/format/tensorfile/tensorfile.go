@@ -14,6 +14,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
+	"github.com/match3-sim/match3/internal/env/planes"
 	"github.com/match3-sim/match3/internal/format/atomicfile"
 )
 
@@ -42,8 +43,12 @@ type File struct {
 // New returns an empty file of a format.
 func New(format Format) *File {
 	return &File{
-		Metadata: map[string]string{kindKey: format.Name, versionKey: strconv.Itoa(format.Version)},
-		tensors:  map[string]safetensors.TensorView{},
+		Metadata: map[string]string{
+			kindKey:           format.Name,
+			versionKey:        strconv.Itoa(format.Version),
+			planes.VersionKey: strconv.Itoa(planes.Version),
+		},
+		tensors: map[string]safetensors.TensorView{},
 	}
 }
 
@@ -95,7 +100,7 @@ func (f *File) checkFormat(format Format) error {
 	if err != nil || version < 1 || version > format.Version {
 		return fmt.Errorf("its format version is %.10q and this program reads up to %d; upgrade match3", f.Metadata[versionKey], format.Version)
 	}
-	return nil
+	return planes.CheckVersion(f.Metadata)
 }
 
 // read looks at the start first, to refuse a large file of another kind at once.

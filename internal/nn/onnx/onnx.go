@@ -7,8 +7,10 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/match3-sim/match3/internal/env/packed"
+	"github.com/match3-sim/match3/internal/env/planes"
 	"github.com/match3-sim/match3/internal/format/proto"
 	"github.com/match3-sim/match3/internal/nn/model"
 	"github.com/match3-sim/match3/internal/version"
@@ -39,7 +41,13 @@ func Encode(m *model.Model) ([]byte, error) {
 	}
 	file := signature().Text(modelProducerVersion, version.Number).Bytes(modelGraph, build(m)).
 		Bytes(modelOpset, proto.Message{}.Int(opsetVersion, Opset))
-	for _, entry := range [][2]string{{"algorithm", m.Algorithm}, {"command", m.Command}, {"level", string(level)}} {
+	metadata := [][2]string{
+		{"algorithm", m.Algorithm},
+		{"command", m.Command},
+		{"level", string(level)},
+		{planes.VersionKey, strconv.Itoa(planes.Version)},
+	}
+	for _, entry := range metadata {
 		file = file.Bytes(modelMetadata, proto.Message{}.Text(entryKey, entry[0]).Text(entryValue, entry[1]))
 	}
 	return file, nil

@@ -1,6 +1,9 @@
 package search
 
-import "github.com/match3-sim/match3/game"
+import (
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/env/pieces"
+)
 
 // The built-in value is in points. kernels/search/heuristic.h has the same figures.
 const (
@@ -51,7 +54,7 @@ func workLeft(level *game.Level, state game.State) int64 {
 	return int64(work) + scoreWorth(level, goals.Score)
 }
 
-var specialWorth = [game.Hole + 1]int{
+var specialWorth = [pieces.Kinds]int{
 	game.RowStriped: stripedWorth, game.ColumnStriped: stripedWorth, game.Wrapped: wrappedWorth, game.ColorBomb: colorBombWorth,
 }
 

@@ -3,14 +3,14 @@ package play
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gdamore/tcell/v2"
 
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/env/pieces"
 )
-
-// shapes holds a shape for each color, so that no rule needs color to be seen.
-var shapes = []rune("●▲■★◆✚♥")
 
 // The marks that go with a cell's face.
 const (
@@ -28,45 +28,23 @@ var asciiStandIns = map[rune]string{
 
 // face returns the three characters that show what a cell holds.
 func face(cell game.Cell) string {
-	switch cell.Kind {
-	case game.Plain:
-		return fmt.Sprintf(" %c ", shapes[cell.Color])
-	case game.RowStriped:
-		return fmt.Sprintf("=%c=", shapes[cell.Color])
-	case game.ColumnStriped:
-		return fmt.Sprintf("|%c|", shapes[cell.Color])
-	case game.Wrapped:
-		return fmt.Sprintf("(%c)", shapes[cell.Color])
-	case game.CountdownBomb:
-		// A new bomb can hold 100 until its first move ends.
-		return fmt.Sprintf("%3s", fmt.Sprintf("%c%d", shapes[cell.Color], min(cell.Count, 99)))
-	case game.ColorBomb:
-		return "-*-"
-	case game.Swirl:
-		return " @ "
-	case game.Ingredient:
-		return "o^o"
-	case game.Armed:
-		return "!!!"
-	case game.Frosting:
-		return fmt.Sprintf("░%d░", cell.Count)
-	case game.Chocolate:
-		return "▓▓▓"
-	case game.Empty:
-		return " · "
+	text := pieces.Of(cell.Kind).Face
+	if cell.Color != game.NoColor {
+		text = strings.Replace(text, "{shape}", string(pieces.Colors[cell.Color].Shape), 1)
 	}
-	return "   "
+	// A new bomb can hold 100 until its first move ends.
+	text = strings.Replace(text, "{count}", strconv.Itoa(int(min(cell.Count, 99))), 1)
+	return fmt.Sprintf("%3s", text)
 }
 
 // ink is a color on terminals with 256 colors, and on those with 8 or 16.
 type ink struct{ rich, basic int }
 
 var (
-	pieceInks = []ink{{203, 1}, {83, 2}, {75, 4}, {226, 3}, {177, 5}, {51, 6}, {214, 7}}
-	kindInks  = map[game.Kind]ink{game.Ingredient: {210, 1}, game.Chocolate: {130, 3}, game.Empty: {245, 7}}
-	white     = ink{231, 7}
-	jellyInk  = ink{218, 5}
-	exitInk   = ink{120, 2}
+	kindInks = map[game.Kind]ink{game.Ingredient: {210, 1}, game.Chocolate: {130, 3}, game.Empty: {245, 7}}
+	white    = ink{231, 7}
+	jellyInk = ink{218, 5}
+	exitInk  = ink{120, 2}
 
 	// Tiles are dark whatever the terminal's own background, so that every ink shows on them.
 	plainTiles = []ink{{234, 0}, {236, 0}}
@@ -86,9 +64,11 @@ func (t theme) style(text, tile ink) tcell.Style {
 	return tcell.StyleDefault
 }
 
+func colorInk(color pieces.Color) ink { return ink{color.Ink, color.BasicInk} }
+
 func inkOf(cell game.Cell) ink {
 	if cell.Color != game.NoColor {
-		return pieceInks[cell.Color]
+		return colorInk(pieces.Colors[cell.Color])
 	}
 	if own, ok := kindInks[cell.Kind]; ok {
 		return own
@@ -106,6 +86,15 @@ type entry struct {
 func cellEntry(cell game.Cell, text string) entry { return entry{face(cell), inkOf(cell), text} }
 
 func colorless(kind game.Kind) game.Cell { return game.Cell{Kind: kind, Color: game.NoColor} }
+
+// kindEntry explains a kind by an example of it, which has the first color if it takes one.
+func kindEntry(kind game.Kind, count int) entry {
+	row, example := pieces.Of(kind), game.Cell{Kind: kind, Count: int8(count)}
+	if row.Class != pieces.Colored {
+		example.Color = game.NoColor
+	}
+	return cellEntry(example, row.Legend)
+}
 
 // hasIngredients tells whether a level's exits matter.
 func hasIngredients(level *game.Level) bool {
@@ -131,22 +120,21 @@ func legend(level *game.Level) (entries []entry) {
 	// Cells stay empty only where new pieces cannot fall straight in.
 	gaps := locks || startsWith(level, game.Frosting, game.Chocolate, game.Empty, game.Hole) || len(level.Spawners()) < level.Cols()
 
-	add(striped, cellEntry(game.Cell{Kind: game.RowStriped}, "striped: clears its row"))
-	add(striped, cellEntry(game.Cell{Kind: game.ColumnStriped}, "striped: clears its column"))
-	add(special(game.Wrapped), cellEntry(game.Cell{Kind: game.Wrapped}, "wrapped: blasts 3x3, twice"))
-	add(special(game.Wrapped), cellEntry(colorless(game.Armed), "armed: blasts again"))
-	add(special(game.ColorBomb), cellEntry(colorless(game.ColorBomb), "color bomb: clears a shape"))
-	add(keep.Bombs > 0 || startsWith(level, game.CountdownBomb),
-		cellEntry(game.Cell{Kind: game.CountdownBomb, Count: int8(level.BombTimer())}, "bomb: match it before 0"))
-	add(keep.Swirls > 0 || startsWith(level, game.Swirl), cellEntry(colorless(game.Swirl), "swirl: stops stripes"))
-	add(hasIngredients(level), cellEntry(colorless(game.Ingredient), "ingredient: drop to an exit"))
+	add(striped, kindEntry(game.RowStriped, 0))
+	add(striped, kindEntry(game.ColumnStriped, 0))
+	add(special(game.Wrapped), kindEntry(game.Wrapped, 0))
+	add(special(game.Wrapped), kindEntry(game.Armed, 0))
+	add(special(game.ColorBomb), kindEntry(game.ColorBomb, 0))
+	add(keep.Bombs > 0 || startsWith(level, game.CountdownBomb), kindEntry(game.CountdownBomb, level.BombTimer()))
+	add(keep.Swirls > 0 || startsWith(level, game.Swirl), kindEntry(game.Swirl, 0))
+	add(hasIngredients(level), kindEntry(game.Ingredient, 0))
 	add(hasIngredients(level), entry{fmt.Sprintf("  %c", exitMark), exitInk, "exit"})
-	add(startsWith(level, game.Frosting), cellEntry(game.Cell{Kind: game.Frosting, Color: game.NoColor, Count: 1}, "frosting, with its layers"))
-	add(startsWith(level, game.Chocolate), cellEntry(colorless(game.Chocolate), "chocolate: spreads"))
+	add(startsWith(level, game.Frosting), kindEntry(game.Frosting, 1))
+	add(startsWith(level, game.Chocolate), kindEntry(game.Chocolate, 0))
 	add(locks, entry{fmt.Sprintf("%c  ", lockMark), white, "locked: match it to free it"})
 	add(board.JellyLeft() > 0, entry{fmt.Sprintf("%c %c", jellyMarks[1], jellyMarks[2]), jellyInk, "jelly: one layer, two layers"})
-	add(gaps, cellEntry(colorless(game.Empty), "empty"))
-	add(startsWith(level, game.Hole), cellEntry(colorless(game.Hole), "(blank) hole"))
+	add(gaps, kindEntry(game.Empty, 0))
+	add(startsWith(level, game.Hole), kindEntry(game.Hole, 0))
 	return entries
 }
 
@@ -164,7 +152,8 @@ func goals(level *game.Level, state game.State) (entries []entry) {
 	}
 	for color, count := range all.Collect {
 		if count > 0 {
-			entries = append(entries, entry{string(shapes[color]), pieceInks[color], fmt.Sprint(left.Collect[color])})
+			look := pieces.Colors[color]
+			entries = append(entries, entry{string(look.Shape), colorInk(look), fmt.Sprint(left.Collect[color])})
 		}
 	}
 	return entries

@@ -2,6 +2,7 @@ package play
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/env/pieces"
 )
 
 const everyKind = `"colors": 7, "moves": 9, "goals": {"jelly": true, "ingredients": 1, "collect": [0, 4]},
@@ -75,13 +77,29 @@ func TestTheLegendHasWhatTheLevelHasAndNoMore(t *testing.T) {
 	p.keys("Tab").sees("Shift + direction", "swirl", "chocolate", "ingredient", "exit", "hole").keys("W").sees("Moves left 9 ", "[◆12]")
 }
 
+// A new kind fails this until everyKind has it and the legend explains it.
+func TestEveryKindHasItsOwnFaceAndALegend(t *testing.T) {
+	explained, seen := legend(parse(t, everyKind)), map[string]string{}
+	for kind := range game.Kind(pieces.Kinds) {
+		name, want := pieces.Of(kind).Name, kindEntry(kind, 1)
+		if other, taken := seen[want.symbol]; taken || len([]rune(want.symbol)) != 3 {
+			t.Errorf("%s has the face %q, which must be three characters and not that of %q", name, want.symbol, other)
+		}
+		seen[want.symbol] = name
+		listed := slices.ContainsFunc(explained, func(e entry) bool { return e.text == want.text })
+		if !listed && kind != game.Plain {
+			t.Errorf("the legend does not explain %s", name)
+		}
+	}
+}
+
 func TestEveryBoardFits80By24(t *testing.T) {
 	for rows := 3; rows <= 16; rows++ {
 		cols := min(16, 128/rows)
 		level := devicetest.Must(game.Rectangle(rows, cols, 3, 5))(t)
 		text, shown := sit(t, Options{Level: level}).keys(strings.Repeat("s d ", 16)).sees("]", "q quit").text(), 0
-		for _, shape := range shapes {
-			shown += strings.Count(text, string(shape))
+		for _, color := range pieces.Colors {
+			shown += strings.Count(text, string(color.Shape))
 		}
 		if shown != rows*cols {
 			t.Errorf("%d×%d shows %d pieces:\n%s", rows, cols, shown, text)

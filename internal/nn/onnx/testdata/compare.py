@@ -40,6 +40,8 @@ def compare(path, stem):
     exported = onnx.load(f"{stem}.onnx")
     onnx.checker.check_model(exported, full_check=True)
     assert [opset.version for opset in exported.opset_import] == [15]
+    metadata = {entry.key: entry.value for entry in exported.metadata_props}
+    assert metadata["observation_version"] == "1"
     session = onnxruntime.InferenceSession(f"{stem}.onnx")
     planes = np.float32(ours["planes"]).reshape(-1, *session.get_inputs()[0].shape[1:])
     values = np.float32(ours["values"]).reshape(len(planes), -1)
