@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/match3-sim/match3/internal/stats/tally"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 // Totals are the exact sums behind Results. As JSON they can go from one machine to another.
@@ -19,10 +19,10 @@ type sums struct {
 
 // record adds up one agent's games.
 type record struct {
-	Agent        string       `json:"agent"`
-	Scores       tally.Sample `json:"scores"`
-	WinningMoves tally.Sample `json:"winning_moves"`
-	Seconds      float64      `json:"seconds"`
+	Agent        string      `json:"agent"`
+	Scores       stats.Tally `json:"scores"`
+	WinningMoves stats.Tally `json:"winning_moves"`
+	Seconds      float64     `json:"seconds"`
 }
 
 func (r *record) add(end Ending) {
@@ -62,7 +62,7 @@ func (t *Totals) Results() []Result {
 			Seconds:   r.Seconds,
 		}
 		if random := t.Random.Scores.Mean(); random > 0 {
-			result.VsRandom = new(100 * (result.MeanScore/random - 1))
+			result.VsRandom = new(stats.PercentAbove(result.MeanScore, random))
 		}
 		if t.HasGoals {
 			result.WinRate = new(float64(r.WinningMoves.Count) / float64(result.Games))

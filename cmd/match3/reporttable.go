@@ -6,6 +6,7 @@ import (
 
 	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 func printReport(c *console, report *playtest.Report) {
@@ -96,7 +97,7 @@ func movesFigure(moves *float64, level playtest.LevelReport) string {
 	return fmt.Sprint(*moves)
 }
 
-func valueOf(e *playtest.Estimate, scale float64, format string) string {
+func valueOf(e *stats.Estimate, scale float64, format string) string {
 	if e == nil {
 		return "-"
 	}
@@ -114,7 +115,7 @@ func threeDigits(x float64) string {
 	return fmt.Sprintf("%#.3g", x)
 }
 
-func withInterval(e *playtest.Estimate, scale float64, format func(float64) string, unit string) string {
+func withInterval(e *stats.Estimate, scale float64, format func(float64) string, unit string) string {
 	text := format(scale**e.Value) + unit
 	if e.Low != nil {
 		text += fmt.Sprintf(" (%s–%s)", format(scale**e.Low), format(scale**e.High))

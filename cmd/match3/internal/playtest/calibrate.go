@@ -10,9 +10,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
-	"github.com/match3-sim/match3/internal/stats/interval"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 const (
@@ -30,10 +29,10 @@ type Calibration struct {
 	StrongerShare float64 `json:"stronger_share"`
 	// The errors are mean absolute differences in win rate. HeldOutError predicts each level from a
 	// fit to the others, and BaselineError from the players' mean over the others.
-	FitError      float64  `json:"fit_error"`
-	HeldOutError  Estimate `json:"held_out_error"`
-	BaselineError float64  `json:"baseline_error"`
-	Notes         []string `json:"notes"`
+	FitError      float64        `json:"fit_error"`
+	HeldOutError  stats.Estimate `json:"held_out_error"`
+	BaselineError float64        `json:"baseline_error"`
+	Notes         []string       `json:"notes"`
 }
 
 // Fitted is a level at the calibrated skill. Players and HeldOut are nil if the players' file lacks it.
@@ -57,28 +56,35 @@ func (p *Players) Match(plan Plan) (*Observed, error) {
 	if len(plan.Skills) < 2 {
 		return nil, errors.New("a calibration needs at least two skills")
 	}
-	find, rows := levelFinder(plan.Levels), map[int]playersRate{}
+	find := levelFinder(plan.Levels)
+	rows := map[int]playersRate{} // by the level's index in the plan
 	var unknown []string
 	for _, row := range p.rates {
-		switch found := find(row.level); {
-		case len(found) > 1:
-			return nil, fmt.Errorf("%s: line %d: %q could be %s or %s; name the level by its path", p.path, row.line, row.level, plan.Levels[found[0]].Source, plan.Levels[found[1]].Source)
-		case len(found) == 0 || !plan.Levels[found[0]].Level.HasGoals():
-			unknown = append(unknown, fmt.Sprintf("%.40q", row.level))
-		case rows[found[0]].line > 0:
-			return nil, fmt.Errorf("%s: lines %d and %d are both of the level %q; keep one", p.path, rows[found[0]].line, row.line, row.level)
-		default:
-			rows[found[0]] = row
+		found := find(row.level)
+		if len(found) > 1 {
+			return nil, fmt.Errorf("%s: line %d: %q could be %s or %s; name the level by its path",
+				p.path, row.line, row.level, plan.Levels[found[0]].Source, plan.Levels[found[1]].Source)
 		}
+		if len(found) == 0 || !plan.Levels[found[0]].Level.HasGoals() {
+			unknown = append(unknown, fmt.Sprintf("%.40q", row.level))
+			continue
+		}
+		if earlier, repeated := rows[found[0]]; repeated {
+			return nil, fmt.Errorf("%s: lines %d and %d are both of the level %q; keep one", p.path, earlier.line, row.line, row.level)
+		}
+		rows[found[0]] = row
 	}
+
 	o := &Observed{notes: slices.Clone(p.notes)}
 	for level := range plan.Levels {
 		if row, ok := rows[level]; ok {
-			o.levels, o.rates = append(o.levels, level), append(o.rates, row.rate)
+			o.levels = append(o.levels, level)
+			o.rates = append(o.rates, row.rate)
 		}
 	}
 	if len(o.levels) < minCalibrationLevels {
-		problem := fmt.Sprintf("%s has win rates for %d of the tested levels with goals, and a calibration needs %d", p.path, len(o.levels), minCalibrationLevels)
+		problem := fmt.Sprintf("%s has win rates for %d of the tested levels with goals, and a calibration needs %d",
+			p.path, len(o.levels), minCalibrationLevels)
 		if unknown != nil {
 			problem += "; it also names " + few(unknown)
 		}
@@ -92,14 +98,17 @@ func (p *Players) Match(plan Plan) (*Observed, error) {
 
 // levelFinder looks a level up by its path, or else its name, or else its file's name.
 func levelFinder(entries []Entry) func(name string) []int {
-	// The apostrophe is what keeps a spreadsheet from reading a name as a formula.
 	key := func(name string) string {
-		return strings.ToLower(norm.NFC.String(strings.TrimPrefix(strings.Join(strings.Fields(name), " "), "'")))
+		name = strings.Join(strings.Fields(name), " ")
+		// An apostrophe in front is what keeps a spreadsheet from reading a name as a formula.
+		name = strings.TrimPrefix(name, "'")
+		return strings.ToLower(norm.NFC.String(name))
 	}
 	indexes := []map[string][]int{{}, {}, {}, {}}
 	for i, entry := range entries {
 		file := filepath.Base(entry.Source)
-		for j, name := range []string{entry.Source, entry.Level.Name(), file, strings.TrimSuffix(file, filepath.Ext(file))} {
+		stem := strings.TrimSuffix(file, filepath.Ext(file))
+		for j, name := range []string{entry.Source, entry.Level.Name(), file, stem} {
 			indexes[j][key(name)] = append(indexes[j][key(name)], i)
 		}
 	}
@@ -123,15 +132,18 @@ func (m mix) neighbors(skills int) (weaker int, strongerShare float64) {
 
 func (m mix) winRate(level LevelReport, moves int) float64 {
 	weaker, share := m.neighbors(len(level.Results))
-	low, high := level.Results[weaker].Curve.Value[moves-1], level.Results[weaker+1].Curve.Value[moves-1]
+	low := level.Results[weaker].Curve.Value[moves-1]
+	high := level.Results[weaker+1].Curve.Value[moves-1]
 	return low + share*(high-low)
 }
 
 // Calibrate fits the skill by least squares, and predicts every level with it.
 func (r *Report) Calibrate(o *Observed) {
 	// 1. The squared error of every mix, on each level and in total.
-	count, strongest := len(o.levels), mix((len(r.Skills)-1)*mixSteps)
-	squares, total := make([][]float64, count), make([]float64, strongest+1)
+	count := len(o.levels)
+	strongest := mix((len(r.Skills) - 1) * mixSteps)
+	squares := make([][]float64, count)
+	total := make([]float64, strongest+1)
 	for i, index := range o.levels {
 		for m := range strongest + 1 {
 			miss := m.winRate(r.Levels[index], r.Levels[index].Moves) - o.rates[i]
@@ -155,24 +167,32 @@ func (r *Report) Calibrate(o *Observed) {
 	// 3. Each of the players' levels is predicted again without its own figure.
 	weaker, share := best.neighbors(len(r.Skills))
 	c := &Calibration{Levels: count, Weaker: r.Skills[weaker].Name, Stronger: r.Skills[weaker+1].Name, StrongerShare: share}
-	heldOutErrors, others := make([]float64, count), make([]float64, len(total))
+	heldOutErrors := make([]float64, count)
+	othersTotal := make([]float64, len(total))
 	for i, index := range o.levels {
 		level, players := r.Levels[index], o.rates[i]
-		heldOut := mix(floats.MinIdx(floats.SubTo(others, total, squares[i]))).winRate(level, level.Moves)
-		level.Fitted.Players, level.Fitted.HeldOut = &players, &heldOut
+		floats.SubTo(othersTotal, total, squares[i])
+		bestOnOthers := mix(floats.MinIdx(othersTotal))
+		heldOut := bestOnOthers.winRate(level, level.Moves)
+		othersMean := (floats.Sum(o.rates) - players) / float64(count-1)
+
+		level.Fitted.Players = &players
+		level.Fitted.HeldOut = &heldOut
 		heldOutErrors[i] = math.Abs(heldOut - players)
 		c.FitError += math.Abs(level.Fitted.WinRate-players) / float64(count)
-		c.BaselineError += math.Abs((floats.Sum(o.rates)-players)/float64(count-1)-players) / float64(count)
+		c.BaselineError += math.Abs(othersMean-players) / float64(count)
 	}
-	mean, variance := stat.MeanVariance(heldOutErrors, nil)
-	margin := interval.StudentMargin(max(variance, 0), count)
-	c.HeldOutError = Estimate{&mean, new(max(0, mean-margin)), new(min(1, mean+margin))}
+	meanError := stats.MeanOf(heldOutErrors).Map(func(x float64) float64 { return min(max(x, 0), 1) })
+	if meanError.Low == nil { // The report gives this figure an interval even where all errors are equal.
+		meanError.Low, meanError.High = meanError.Value, meanError.Value
+	}
+	c.HeldOutError = *meanError
 
 	c.Notes = append([]string{}, o.notes...)
 	if best == 0 || best == strongest {
 		c.Notes = append(c.Notes, "The fit is at the end of the scale: the players may be beyond the skills that were played.")
 	}
-	if mean >= c.BaselineError {
+	if *meanError.Value >= c.BaselineError {
 		c.Notes = append(c.Notes, "The fit predicts no better than the players' mean does. Do not rely on it.")
 	}
 	r.Calibration = c

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/match3-sim/match3/internal/format/text"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 // WriteCSV writes a row for each level and skill, and then one for each broken level.
@@ -21,7 +24,8 @@ func (r *Report) WriteCSV(w io.Writer) error {
 	}
 	for _, broken := range r.Broken {
 		cells := make([]string, len(header))
-		cells[slices.Index(header, "source")], cells[slices.Index(header, "error")] = asText(broken.Source), asText(broken.Error)
+		cells[slices.Index(header, "source")] = asText(broken.Source)
+		cells[slices.Index(header, "error")] = asText(broken.Error)
 		rows = append(rows, cells)
 	}
 	// Without the byte order mark, Excel garbles names that are not ASCII.
@@ -31,6 +35,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
+// row is a line of the CSV file, with the heading of each cell.
 type row struct{ names, cells []string }
 
 func (r *Report) row(level LevelReport, result Result) (cells row) {
@@ -53,33 +58,40 @@ func (r *Report) row(level LevelReport, result Result) (cells row) {
 	cells.number("win_rate_ceiling", result.Ceiling)
 	cells.estimate("shuffles_per_game", result.Shuffles)
 	cells.estimate("mean_score", result.Score)
-	var winRate, players, heldOut, limit *float64
-	if f := level.Fitted; f != nil {
-		winRate, players, heldOut, limit = &f.WinRate, f.Players, f.HeldOut, f.TargetLimit
+	var fitted Fitted
+	var fittedWinRate *float64
+	if level.Fitted != nil {
+		fitted = *level.Fitted
+		fittedWinRate = &fitted.WinRate
 	}
-	cells.number("players_win_rate", players)
-	cells.number("fitted_win_rate", winRate)
-	cells.number("held_out_win_rate", heldOut)
-	cells.number("fitted_target_limit", limit)
+	cells.number("players_win_rate", fitted.Players)
+	cells.number("fitted_win_rate", fittedWinRate)
+	cells.number("held_out_win_rate", fitted.HeldOut)
+	cells.number("fitted_target_limit", fitted.TargetLimit)
 	cells.text("error", "")
 	return cells
 }
 
-func (r *row) add(name, cell string)    { r.names, r.cells = append(r.names, name), append(r.cells, cell) }
+func (r *row) add(name, cell string) {
+	r.names = append(r.names, name)
+	r.cells = append(r.cells, cell)
+}
+
 func (r *row) text(name, value string)  { r.add(name, asText(value)) }
 func (r *row) count(name string, n int) { r.add(name, fmt.Sprint(n)) }
 
 func (r *row) number(name string, value *float64) {
 	cell := ""
 	if value != nil {
-		cell = strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(*value, 'f', 6, 64), "0"), ".")
+		cell = strconv.FormatFloat(*value, 'f', 6, 64)
+		cell = strings.TrimSuffix(strings.TrimRight(cell, "0"), ".")
 	}
 	r.add(name, cell)
 }
 
-func (r *row) estimate(name string, e *Estimate) {
+func (r *row) estimate(name string, e *stats.Estimate) {
 	if e == nil {
-		e = &Estimate{}
+		e = &stats.Estimate{}
 	}
 	r.number(name, e.Value)
 	r.number(name+"_low", e.Low)
@@ -88,15 +100,11 @@ func (r *row) estimate(name string, e *Estimate) {
 
 // asText puts an apostrophe wherever a spreadsheet could see a formula start: at the beginning, and
 // after a semicolon, at which some split the line. Control characters become spaces.
-func asText(text string) string {
-	parts := strings.Split(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text), ";")
+func asText(cell string) string {
+	parts := strings.Split(text.ReplaceControls(cell, ' '), ";")
 	for i, part := range parts {
-		if start := strings.TrimLeftFunc(part, func(r rune) bool { return unicode.IsSpace(r) || r == '"' }); strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
+		start := strings.TrimLeftFunc(part, func(r rune) bool { return unicode.IsSpace(r) || r == '"' })
+		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
 			parts[i] = "'" + part
 		}
 	}

@@ -59,13 +59,17 @@ func Load(names []string, moves int) (entries []Entry, broken []Broken) {
 
 // expand lists a folder's levels as a person would: level2 before level10.
 func expand(name string) (sources []string, unreadable []Broken) {
-	if info, err := os.Stat(name); err != nil || !info.IsDir() || slices.Contains(levels.Names(), strings.ToLower(name)) {
+	info, err := os.Stat(name)
+	isFolder := err == nil && info.IsDir()
+	isBuiltIn := slices.Contains(levels.Names(), strings.ToLower(name))
+	if !isFolder || isBuiltIn {
 		return []string{name}, nil
 	}
 	// With the separator, a link to a folder is followed.
 	root := name + string(filepath.Separator)
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // Each error is kept here.
-		switch extension := strings.ToLower(filepath.Ext(path)); {
+		extension := strings.ToLower(filepath.Ext(path))
+		switch {
 		case err != nil:
 			unreadable = append(unreadable, Broken{path, err.Error()})
 		case path != root && strings.HasPrefix(entry.Name(), "."):
@@ -86,15 +90,16 @@ func expand(name string) (sources []string, unreadable []Broken) {
 
 // withMoves returns a level with another move limit.
 func withMoves(level *game.Level, moves int) (*game.Level, error) {
-	var fields map[string]json.RawMessage
 	data, err := json.Marshal(level)
-	if err == nil {
-		err = json.Unmarshal(data, &fields)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		fields["moves"] = json.RawMessage(fmt.Sprint(moves))
-		data, err = json.Marshal(fields)
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return nil, err
 	}
+	fields["moves"] = json.RawMessage(fmt.Sprint(moves))
+	data, err = json.Marshal(fields)
 	if err != nil {
 		return nil, err
 	}

@@ -56,6 +56,8 @@ func Play(ctx context.Context, plan Plan, options Options) (*Tallies, error) {
 	return tallies, nil
 }
 
+// playLevel returns a record for each skill. A game that runs out of moves goes on in a second batch,
+// whose level has the extra moves.
 func playLevel(ctx context.Context, plan Plan, level *game.Level, options Options, onProgress func(games int)) (records []record, err error) {
 	longer, err := withMoves(level, plan.longest(level))
 	if err != nil {
@@ -87,11 +89,8 @@ func playLevel(ctx context.Context, plan Plan, level *game.Level, options Option
 				return nil, err
 			}
 			continued := slices.Clone(games)
-			for j, g := range games {
-				if g.status == game.OutOfMoves && longer.Moves() > level.Moves() {
-					// Chance follows from the move's number, so the same moves lead to the same board.
-					continued[j] = attempt{actions: slices.Clip(g.actions)}
-				}
+			if longer.Moves() > level.Moves() {
+				restartOutOfMoves(continued)
 			}
 			if err := overtime.play(ctx, skill, series, continued); err != nil {
 				return nil, err
@@ -104,4 +103,14 @@ func playLevel(ctx context.Context, plan Plan, level *game.Level, options Option
 		records = append(records, total)
 	}
 	return records, nil
+}
+
+// restartOutOfMoves takes each game that ran out of moves back to its deal, and keeps its actions.
+// Chance follows from the move's number, so the same actions lead to the same board again.
+func restartOutOfMoves(games []attempt) {
+	for i, g := range games {
+		if g.status == game.OutOfMoves {
+			games[i] = attempt{actions: slices.Clip(g.actions)}
+		}
+	}
 }

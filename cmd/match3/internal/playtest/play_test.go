@@ -15,6 +15,7 @@ import (
 	"github.com/match3-sim/match3/internal/check/standin"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/stats"
 	"github.com/match3-sim/match3/levels"
 )
 
@@ -161,7 +162,7 @@ func TestLevelsAtTheExtremes(t *testing.T) {
 		level := devicetest.Must(game.ParseLevel("made", []byte(c.level)))(t)
 		report := play(t, Plan{Levels: []Entry{{"made", level}}, Skills: skills, ExtraMoves: 3}, onCPU, 8).Report(0.5).Levels[0]
 		figures := fmt.Sprint(report.Results[4].Wins)
-		for _, e := range []*Estimate{report.Results[4].AttemptsPerWin, report.Results[4].BestMoves, report.Results[4].TargetLimit} {
+		for _, e := range []*stats.Estimate{report.Results[4].AttemptsPerWin, report.Results[4].BestMoves, report.Results[4].TargetLimit} {
 			switch {
 			case e == nil:
 				figures += " n/a"

@@ -50,8 +50,11 @@ var (
 	totalRow = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|average|mean):?$`)
 
 	// Headings are tried in order, on their letters alone.
-	levelHeadings = []*regexp.Regexp{regexp.MustCompile(`^level(name)?$`), regexp.MustCompile(`^(name|file|stage|level(id|no|number|file))$`)}
-	rateHeadings  = []*regexp.Regexp{
+	levelHeadings = []*regexp.Regexp{
+		regexp.MustCompile(`^level(name)?$`),
+		regexp.MustCompile(`^(name|file|stage|level(id|no|number|file))$`),
+	}
+	rateHeadings = []*regexp.Regexp{
 		regexp.MustCompile(`^(players?)?winrate(in)?(percent|pct)?$`),
 		regexp.MustCompile(`^(players?)?(win|pass|success|completion|clear)(rate|ratio|percent|percentage|pct)(in)?(percent|pct)?$`),
 		regexp.MustCompile(`^(win|rate)$`),
@@ -62,12 +65,16 @@ var (
 
 // parseRate reads 0.45, 0,45 and 45 %. It leaves a percentage as it is written.
 func parseRate(cell string) (value float64, percent, ok bool) {
-	parts := rateForm.FindStringSubmatch(strings.Join(strings.Fields(strings.Trim(norm.NFKC.String(cell), `'="`)), ""))
+	cell = norm.NFKC.String(cell)
+	cell = strings.Trim(cell, `'="`) // A spreadsheet marks a number as text with these.
+	cell = strings.Join(strings.Fields(cell), "")
+	parts := rateForm.FindStringSubmatch(cell)
 	if parts == nil {
 		return 0, false, false
 	}
-	value, err := strconv.ParseFloat(strings.Replace(parts[2], ",", ".", 1), 64)
-	return value, parts[1]+parts[3] != "", err == nil
+	signBefore, number, signAfter := parts[1], parts[2], parts[3]
+	value, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
+	return value, signBefore != "" || signAfter != "", err == nil
 }
 
 // ParseWinRate reads a fraction or a percentage that is more than nothing and less than all.
@@ -100,39 +107,48 @@ func findLayout(splits [][]line) (layout, error) {
 				return layout{}, fmt.Errorf("line %d has more than one column of levels or of win rates; keep one of each", l.number)
 			}
 			if len(levels) == 1 && len(rates) == 1 {
-				return layout{l, lines[i+1:], levels[0], rates[0], nil}, nil
+				return layout{heading: l, rows: lines[i+1:], level: levels[0], rate: rates[0]}, nil
 			}
 		}
 	}
-	isPair := func(l line) bool {
+	hasRate := func(l line) bool {
 		_, _, ok := parseRate(l.cell(1))
-		return ok && len(l.cells) == 2
+		return ok
 	}
+	isPair := func(l line) bool { return len(l.cells) == 2 && hasRate(l) }
 	for _, lines := range splits {
 		if !slices.ContainsFunc(lines, isPair) {
 			continue
 		}
 		// Above the first figure are the title and the headings.
-		first := slices.IndexFunc(lines, func(l line) bool { _, _, ok := parseRate(l.cell(1)); return ok })
+		first := slices.IndexFunc(lines, hasRate)
 		pairs := layout{heading: line{cells: make([]string, 2)}, rows: lines[first:], rate: 1}
 		if first > 0 && len(lines[first-1].cells) == 2 {
 			pairs.heading = lines[first-1]
-			pairs.notes = []string{fmt.Sprintf("Line %d was taken for headings, and its column %.40q for the win rate.", pairs.heading.number, pairs.heading.cell(1))}
+			note := fmt.Sprintf("Line %d was taken for headings, and its column %.40q for the win rate.",
+				pairs.heading.number, pairs.heading.cell(1))
+			pairs.notes = []string{note}
 		}
 		return pairs, nil
 	}
 	return layout{}, errors.New(`no win rates were found; give two columns, or head two of them "level" and "win rate"`)
 }
 
-func columns(l line, headings []*regexp.Regexp) (found []int) {
-	for i := 0; i < len(headings) && found == nil; i++ {
+// columns returns the columns that match the first of the headings that any column matches.
+func columns(l line, headings []*regexp.Regexp) []int {
+	for _, heading := range headings {
+		var found []int
 		for column, cell := range l.cells {
-			if headings[i].MatchString(notLetters.ReplaceAllString(strings.ToLower(cell), "")) {
+			letters := notLetters.ReplaceAllString(strings.ToLower(cell), "")
+			if heading.MatchString(letters) {
 				found = append(found, column)
 			}
 		}
+		if found != nil {
+			return found
+		}
 	}
-	return found
+	return nil
 }
 
 func readPlayers(r io.Reader) (*Players, error) {
@@ -148,17 +164,23 @@ func readPlayers(r io.Reader) (*Players, error) {
 	var blank []string
 	for i, l := range sheet.rows {
 		name, written := l.cell(sheet.level), l.cell(sheet.rate)
+		repeatsHeading := slices.Equal(l.cells, sheet.heading.cells)
+		isComment := strings.HasPrefix(l.cell(0), "# ")
+		isTotal := i == len(sheet.rows)-1 && totalRow.MatchString(name)
+		if repeatsHeading || isComment || isTotal {
+			continue
+		}
 		value, percent, ok := parseRate(written)
 		switch {
-		case slices.Equal(l.cells, sheet.heading.cells), strings.HasPrefix(l.cell(0), "# "), i == len(sheet.rows)-1 && totalRow.MatchString(name):
 		case ok && len(l.cells) > len(sheet.heading.cells) && startsWithDigit(l.cell(sheet.rate+1)):
-			return nil, fmt.Errorf("line %d has more cells than the headings; if %s,%s is one number, put it in quotes, or separate cells with semicolons", l.number, written, l.cell(sheet.rate+1))
+			return nil, fmt.Errorf("line %d has more cells than the headings; if %s,%s is one number, "+
+				"put it in quotes, or separate cells with semicolons", l.number, written, l.cell(sheet.rate+1))
 		case noFigure.MatchString(written):
 			blank = append(blank, fmt.Sprint(l.number))
 		case !ok:
 			return nil, fmt.Errorf("line %d: the win rate is %.40q; expected a number such as 0.45, 0,45 or 45%%", l.number, written)
 		default:
-			p.rates = append(p.rates, playersRate{l.number, name, written, value, percent})
+			p.rates = append(p.rates, playersRate{line: l.number, level: name, written: written, rate: value, percent: percent})
 		}
 	}
 	if p.rates == nil {
@@ -167,7 +189,8 @@ func readPlayers(r io.Reader) (*Players, error) {
 	if blank != nil {
 		p.notes = append(p.notes, "Lines with no win rate are left out: "+few(blank)+".")
 	}
-	return p, p.settleUnits(percentHeading.MatchString(sheet.heading.cell(sheet.rate)))
+	headingSaysPercent := percentHeading.MatchString(sheet.heading.cell(sheet.rate))
+	return p, p.settleUnits(headingSaysPercent)
 }
 
 func startsWithDigit(cell string) bool { return strings.IndexAny(cell, "0123456789") == 0 }
@@ -187,7 +210,8 @@ func (p *Players) settleUnits(headingSaysPercent bool) error {
 	other := cmp.Or(large, signed)
 	switch {
 	case small != nil && headingSaysPercent && large == nil:
-		return fmt.Errorf("line %d: %s could be a fraction or, as the heading says, a percentage; write the rates with a percent sign", small.line, small.written)
+		return fmt.Errorf("line %d: %s could be a fraction or, as the heading says, a percentage; "+
+			"write the rates with a percent sign", small.line, small.written)
 	case small != nil && !headingSaysPercent && other != nil:
 		return fmt.Errorf("line %d has %s and line %d has %s; write all rates as fractions, or with a percent sign, or put %% in the heading",
 			small.line, small.written, other.line, other.written)

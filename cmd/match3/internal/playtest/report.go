@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/stats/tally"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 // The names of a report's files in a folder.
@@ -50,31 +50,31 @@ type LevelReport struct {
 
 // Result is one level at one skill. A figure that does not apply is nil.
 type Result struct {
-	Skill          string    `json:"skill"`
-	Wins           int       `json:"wins"`
-	WinRate        *Estimate `json:"win_rate"`
-	AttemptsPerWin *Estimate `json:"attempts_per_win"`
+	Skill          string          `json:"skill"`
+	Wins           int             `json:"wins"`
+	WinRate        *stats.Estimate `json:"win_rate"`
+	AttemptsPerWin *stats.Estimate `json:"attempts_per_win"`
 
-	Losses     Losses     `json:"losses"`
-	ShareLeft  *Estimate  `json:"goal_share_left"`
-	TenthsLeft [10]int    `json:"lost_by_tenths_left"`
-	GoalsLeft  []Estimate `json:"goals_left"`
-	Heat       []HeatMap  `json:"heat_maps"`
+	Losses     Losses           `json:"losses"`
+	ShareLeft  *stats.Estimate  `json:"goal_share_left"`
+	TenthsLeft [10]int          `json:"lost_by_tenths_left"`
+	GoalsLeft  []stats.Estimate `json:"goals_left"`
+	Heat       []HeatMap        `json:"heat_maps"`
 
-	WonIn       []int     `json:"won_by_moves"`
-	LostIn      []int     `json:"lost_by_moves"`
-	MovesPerWin *Estimate `json:"moves_per_win"`
-	BestMoves   *Estimate `json:"best_5_percent_moves"`
+	WonIn       []int           `json:"won_by_moves"`
+	LostIn      []int           `json:"lost_by_moves"`
+	MovesPerWin *stats.Estimate `json:"moves_per_win"`
+	BestMoves   *stats.Estimate `json:"best_5_percent_moves"`
 
-	Curve       *Curve    `json:"win_rate_by_limit"`
-	TargetLimit *Estimate `json:"target_limit"`
+	Curve       *Curve          `json:"win_rate_by_limit"`
+	TargetLimit *stats.Estimate `json:"target_limit"`
 	// Ceiling is the win rate if every game that outlasted the extra moves were won.
 	Ceiling *float64 `json:"win_rate_ceiling"`
 
-	Shuffles *Estimate `json:"shuffles_per_game"`
-	Score    *Estimate `json:"mean_score"`
-	Won      *Example  `json:"won_game"`
-	Lost     *Example  `json:"lost_game"`
+	Shuffles *stats.Estimate `json:"shuffles_per_game"`
+	Score    *stats.Estimate `json:"mean_score"`
+	Won      *Example        `json:"won_game"`
+	Lost     *Example        `json:"lost_game"`
 }
 
 // HeatMap has, by row and column, the share of the lost games that left something in a cell.
@@ -86,12 +86,22 @@ type HeatMap struct {
 // Report computes the statistics. The target is the win rate for which each move limit is sought.
 func (t *Tallies) Report(target float64) *Report {
 	plan := t.Plan
-	report := &Report{Note: simulated, Seed: plan.Seed, TargetWinRate: target, Skills: plan.Skills, Broken: append([]Broken{}, plan.Broken...)}
+	report := &Report{
+		Note:          simulated,
+		Seed:          plan.Seed,
+		TargetWinRate: target,
+		Skills:        plan.Skills,
+		Broken:        append([]Broken{}, plan.Broken...), // In JSON, a list even if it is empty.
+	}
 	for i, entry := range plan.Levels {
 		level := entry.Level
 		l := LevelReport{
-			Name: level.Name(), Source: entry.Source, Moves: level.Moves(), Longest: plan.longest(level),
-			Goals: GoalsIn(level, level.Goals()), Level: level,
+			Name:    level.Name(),
+			Source:  entry.Source,
+			Moves:   level.Moves(),
+			Longest: plan.longest(level),
+			Goals:   GoalsIn(level, level.Goals()),
+			Level:   level,
 		}
 		for j, r := range t.Records[i] {
 			report.Games = r.Scores.Count
@@ -106,32 +116,57 @@ func (t *Tallies) Report(target float64) *Report {
 func (r record) result(level *game.Level, skill string, target float64) Result {
 	games := r.Scores.Count
 	result := Result{
-		Skill: skill, Wins: games - r.Losses.Total(), Losses: r.Losses, WonIn: r.WonIn, LostIn: r.LostIn,
-		ShareLeft: mean(r.ShareLeft, millionths, millionths), TenthsLeft: r.TenthsLeft, GoalsLeft: []Estimate{}, Heat: r.heatMaps(level),
-		Shuffles: perGame(r.Shuffles), Score: mean(r.Scores, math.MaxInt32, 1), Won: r.Won, Lost: r.Lost,
+		Skill:      skill,
+		Wins:       games - r.Losses.Total(),
+		Losses:     r.Losses,
+		WonIn:      r.WonIn,
+		LostIn:     r.LostIn,
+		TenthsLeft: r.TenthsLeft,
+		GoalsLeft:  []stats.Estimate{},
+		Heat:       r.heatMaps(level),
+		Shuffles:   stats.EventsPerGame(r.Shuffles),
+		Score:      boundedMean(r.Scores, math.MaxInt32),
+		Won:        r.Won,
+		Lost:       r.Lost,
 	}
 	if !level.HasGoals() {
 		return result
 	}
-	for i, goal := range GoalsIn(level, level.Goals()) {
-		if left := mean(r.Left[i], goal.Count, 1); left != nil {
-			result.GoalsLeft = append(result.GoalsLeft, *left)
+
+	result.WinRate = stats.Rate(result.Wins, games)
+	result.AttemptsPerWin = stats.TrialsPerHit(result.Wins, games)
+	if r.Losses.Total() > 0 {
+		result.ShareLeft = boundedMean(r.ShareLeft, millionths).Map(func(share float64) float64 { return share / millionths })
+		for i, goal := range GoalsIn(level, level.Goals()) {
+			result.GoalsLeft = append(result.GoalsLeft, *boundedMean(r.Left[i], goal.Count))
 		}
 	}
-	winRate := rate(result.Wins, games)
-	result.WinRate, result.AttemptsPerWin = &winRate, new(winRate.inverse())
-	var winningMoves tally.Sample
+
+	var winningMoves stats.Tally
 	for moves, count := range r.WonIn[:level.Moves()+1] {
 		winningMoves.AddMany(moves, count)
 	}
-	result.MovesPerWin, result.Curve = mean(winningMoves, level.Moves(), 1), curveOf(r.WonIn, games)
-	result.BestMoves, result.TargetLimit = result.Curve.limitFor(bestShare), result.Curve.limitFor(target)
+	result.MovesPerWin = boundedMean(winningMoves, level.Moves())
+	result.Curve = curveOf(r.WonIn, games)
+	result.BestMoves = result.Curve.limitFor(bestShare)
+	result.TargetLimit = result.Curve.limitFor(target)
+
 	couldWin := r.Unfinished
 	for _, count := range r.WonIn {
 		couldWin += count
 	}
 	result.Ceiling = new(float64(couldWin) / float64(games))
 	return result
+}
+
+// boundedMean is the mean of values from 0 to most, with its interval cut to that range. It is nil if
+// there are no values.
+func boundedMean(values stats.Tally, most int) *stats.Estimate {
+	mean := stats.MeanOfTally(values)
+	if mean == nil {
+		return nil
+	}
+	return mean.Map(func(x float64) float64 { return min(max(x, 0), float64(most)) })
 }
 
 func (r record) heatMaps(level *game.Level) []HeatMap {
@@ -150,7 +185,8 @@ func (r record) heatMaps(level *game.Level) []HeatMap {
 
 // notes point out what a designer would not want to miss in the figures.
 func (l LevelReport) notes(games int) []string {
-	notes, wins := []string{}, 0
+	notes := []string{}
+	wins := 0
 	for _, result := range l.Results {
 		wins += result.Wins
 	}

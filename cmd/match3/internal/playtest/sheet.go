@@ -42,7 +42,8 @@ func readSheet(r io.Reader) (splits [][]line, err error) {
 		return nil, errors.New("the file is not text; save it as CSV in UTF-8")
 	case !utf8.Valid(data):
 		// This is what Excel's plain CSV is in, in western Europe and the Americas.
-		if data, err = charmap.Windows1252.NewDecoder().Bytes(data); err != nil {
+		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -60,7 +61,10 @@ var spacedQuote = regexp.MustCompile(`" +([\t;|,\n])`)
 
 func split(text string, separator rune) (lines []line) {
 	reader := csv.NewReader(strings.NewReader(spacedQuote.ReplaceAllString(text+"\n", `"$1`)))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1 // Rows may differ in length.
+	reader.LazyQuotes = true
+	reader.TrimLeadingSpace = separator != '\t'
 	for {
 		cells, err := reader.Read()
 		if err != nil { // With lazy quotes, only the end of the text is an error.
@@ -72,7 +76,8 @@ func split(text string, separator rune) (lines []line) {
 		for len(cells) > 0 && cells[len(cells)-1] == "" {
 			cells = cells[:len(cells)-1]
 		}
-		if number, _ := reader.FieldPos(0); len(cells) > 0 {
+		if len(cells) > 0 {
+			number, _ := reader.FieldPos(0)
 			lines = append(lines, line{number, slices.Clip(cells)})
 		}
 	}

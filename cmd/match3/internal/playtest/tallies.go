@@ -6,7 +6,7 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/env/packed"
-	"github.com/match3-sim/match3/internal/stats/tally"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 // Tallies are what some games of a Plan came to. Their JSON is a part of the shard format.
@@ -21,8 +21,8 @@ const millionths = 1_000_000
 
 // record adds up the games of one level at one skill. Only WonIn and Unfinished count extra moves.
 type record struct {
-	Scores   tally.Sample `json:"scores"`
-	Shuffles tally.Sample `json:"shuffles"`
+	Scores   stats.Tally `json:"scores"`
+	Shuffles stats.Tally `json:"shuffles"`
 	// WonIn and LostIn count games by their moves.
 	WonIn  []int  `json:"won_in"`
 	LostIn []int  `json:"lost_in"`
@@ -31,9 +31,9 @@ type record struct {
 	Unfinished int `json:"unfinished"`
 
 	// These are of the lost games: each goal's count, the mean share over the goals, and that by tenths.
-	Left       []tally.Sample `json:"left"`
-	ShareLeft  tally.Sample   `json:"share_left"`
-	TenthsLeft [10]int        `json:"tenths_left"`
+	Left       []stats.Tally `json:"left"`
+	ShareLeft  stats.Tally   `json:"share_left"`
+	TenthsLeft [10]int       `json:"tenths_left"`
 	// Heat counts, by leftover and cell, the lost games that left it there.
 	Heat map[string][]int `json:"heat"`
 
@@ -66,8 +66,10 @@ func earlier(one, other *Example) *Example {
 
 func newRecord(level *game.Level, longest int) record {
 	return record{
-		WonIn: make([]int, longest+1), LostIn: make([]int, level.Moves()+1),
-		Left: make([]tally.Sample, len(GoalsIn(level, game.Goals{}))), Heat: map[string][]int{},
+		WonIn:  make([]int, longest+1),
+		LostIn: make([]int, level.Moves()+1),
+		Left:   make([]stats.Tally, len(GoalsIn(level, game.Goals{}))),
+		Heat:   map[string][]int{},
 	}
 }
 
@@ -94,7 +96,8 @@ func (r *record) add(level *game.Level, index uint64, g, continued attempt) {
 		r.Losses.OutOfMoves++
 	}
 	r.LostIn[g.moves]++
-	if r.Lost = earlier(r.Lost, example); level.HasGoals() {
+	r.Lost = earlier(r.Lost, example)
+	if level.HasGoals() {
 		state, _ := packed.LayoutOf(level).Unpack(g.last)
 		r.addGoalsLeft(level, state)
 		r.addHeat(level, state.Board)
@@ -102,14 +105,17 @@ func (r *record) add(level *game.Level, index uint64, g, continued attempt) {
 }
 
 func (r *record) addGoalsLeft(level *game.Level, state game.State) {
-	asked, share := GoalsIn(level, level.Goals()), 0
+	asked := GoalsIn(level, level.Goals())
+	share := 0
 	for i, left := range GoalsIn(level, level.GoalsLeft(state)) {
 		r.Left[i].Add(left.Count)
 		share += millionths * left.Count / asked[i].Count
 	}
 	share /= len(asked)
 	r.ShareLeft.Add(share)
-	r.TenthsLeft[max(share-1, 0)*len(r.TenthsLeft)/millionths]++
+	// A tenth includes its upper end, so that a game with everything left is in the last one.
+	tenth := max(share-1, 0) * len(r.TenthsLeft) / millionths
+	r.TenthsLeft[tenth]++
 }
 
 func (r *record) addHeat(level *game.Level, board game.Board) {
@@ -137,7 +143,8 @@ func (t *Tallies) Add(other *Tallies) error {
 	sameShape := func(a, b record) bool {
 		return len(a.WonIn) == len(b.WonIn) && len(a.LostIn) == len(b.LostIn) && len(a.Left) == len(b.Left)
 	}
-	if !slices.EqualFunc(t.Records, other.Records, func(a, b []record) bool { return slices.EqualFunc(a, b, sameShape) }) {
+	sameShapes := func(a, b []record) bool { return slices.EqualFunc(a, b, sameShape) }
+	if !slices.EqualFunc(t.Records, other.Records, sameShapes) {
 		return errors.New("the tallies are of different levels or skills")
 	}
 	for level, records := range other.Records {
@@ -165,7 +172,8 @@ func (r *record) join(other record) {
 	for name, counts := range other.Heat {
 		addCounts(r.heat(name, len(counts)), counts)
 	}
-	r.Won, r.Lost = earlier(r.Won, other.Won), earlier(r.Lost, other.Lost)
+	r.Won = earlier(r.Won, other.Won)
+	r.Lost = earlier(r.Lost, other.Lost)
 }
 
 func addCounts(to, from []int) {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/match3-sim/match3/internal/format/plots"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 // bars sets our percentage above random beside the paper's, for each row that the paper has.
@@ -20,7 +21,7 @@ func bars(results *Results) panel {
 			if r.Quote == nil {
 				continue
 			}
-			for side, figure := range []*Estimate{r.VsRandom, {Value: *r.Quote.VsRandom}} {
+			for side, figure := range []*stats.Estimate{r.VsRandom, {Value: r.Quote.VsRandom}} {
 				if err := addBar(chart, len(names), side, figure); err != nil {
 					return nil, err
 				}
@@ -30,11 +31,13 @@ func bars(results *Results) panel {
 		for side, name := range []string{"ours", "the paper's"} {
 			chart.Legend.Add(name, &plotter.BarChart{Color: inks[side], LineStyle: draw.LineStyle{Color: inks[side]}})
 		}
-		chart.Legend.Top, chart.Legend.Left = true, true
+		chart.Legend.Top = true
+		chart.Legend.Left = true
 		chart.NominalX(names...)
 		chart.Y.Tick.Marker = plots.ShortTicks(plot.DefaultTicks{})
-		// The room on top is for the figures and the legend.
-		chart.X.Min, chart.X.Max, chart.Y.Max = -0.5, float64(len(names))-0.5, 1.12*chart.Y.Max
+		chart.X.Min = -0.5
+		chart.X.Max = float64(len(names)) - 0.5
+		chart.Y.Max *= 1.12 // The room on top is for the figures and the legend.
 		return chart, nil
 	}
 }
@@ -50,32 +53,48 @@ func (r Row) barNote() string {
 }
 
 // addBar draws the left or the right bar of a pair, unless it has no figure.
-func addBar(chart *plot.Plot, pair, side int, figure *Estimate) error {
+func addBar(chart *plot.Plot, pair, side int, figure *stats.Estimate) error {
 	if figure == nil {
 		return nil
 	}
-	x, top := float64(pair)+0.36*(float64(side)-0.5), figure.Value
-	bar, err := plotter.NewBarChart(plotter.Values{figure.Value}, 0.42*vg.Inch)
+	x := float64(pair) + 0.36*(float64(side)-0.5)
+	value := *figure.Value
+	bar, err := plotter.NewBarChart(plotter.Values{value}, 0.42*vg.Inch)
 	if err != nil {
 		return err
 	}
-	bar.XMin, bar.Color, bar.LineStyle.Width = x, inks[side], 0
-	if chart.Add(bar); figure.High != nil {
+	bar.XMin = x
+	bar.Color = inks[side]
+	bar.LineStyle.Width = 0
+	chart.Add(bar)
+
+	top := value
+	if figure.High != nil {
 		top = *figure.High
-		whisker, err := plotter.NewYErrorBars(struct {
-			plotter.XYs
-			plotter.YErrors
-		}{plotter.XYs{{X: x, Y: figure.Value}}, plotter.YErrors{{Low: figure.Value - *figure.Low, High: top - figure.Value}}})
+		whisker, err := plotter.NewYErrorBars(errorPoints{
+			XYs:     plotter.XYs{{X: x, Y: value}},
+			YErrors: plotter.YErrors{{Low: value - *figure.Low, High: top - value}},
+		})
 		if err != nil {
 			return err
 		}
 		chart.Add(whisker)
 	}
-	label, err := plotter.NewLabels(plotter.XYLabels{XYs: plotter.XYs{{X: x, Y: max(top, 0)}}, Labels: []string{fmt.Sprintf("%+.1f", figure.Value)}})
+
+	label, err := plotter.NewLabels(plotter.XYLabels{
+		XYs:    plotter.XYs{{X: x, Y: max(top, 0)}},
+		Labels: []string{fmt.Sprintf("%+.1f", value)},
+	})
 	if err != nil {
 		return err
 	}
-	label.TextStyle[0].XAlign, label.Offset.Y = draw.XCenter, 2
+	label.TextStyle[0].XAlign = draw.XCenter
+	label.Offset.Y = 2
 	chart.Add(label)
 	return nil
+}
+
+type errorPoints struct {
+	plotter.XYs
+	plotter.YErrors
 }

@@ -38,21 +38,27 @@ func (m metric) curves(title string, rows ...*row) panel {
 			if err != nil {
 				return nil, err
 			}
-			line.Color, dots.Color, dots.Shape = inks[i%len(inks)], inks[i%len(inks)], draw.CircleGlyph{}
-			if chart.Add(line); len(points) == 1 {
+			line.Color = inks[i%len(inks)]
+			chart.Add(line)
+			if len(points) == 1 { // A line of one point would not show.
+				dots.Color = line.Color
+				dots.Shape = draw.CircleGlyph{}
 				chart.Add(dots)
 			}
 			if len(rows) > 1 {
-				line.Width, named = 1.5, append(named, points...)
+				line.Width = 1.5
+				named = append(named, points...)
 				chart.Legend.Add(r.name, line)
 			}
 		}
 		clearLegend(chart, len(rows), named)
 		if m.fromZero {
-			chart.Y.Min, chart.Y.Max = 0, max(chart.Y.Max, 1)
+			chart.Y.Min = 0
+			chart.Y.Max = max(chart.Y.Max, 1)
 		}
-		// A margin keeps the last tick's label inside the picture.
-		chart.X.Min, chart.X.Max, chart.X.Tick.Marker = 0, 1.02*chart.X.Max, plots.ShortTicks(plot.DefaultTicks{})
+		chart.X.Min = 0
+		chart.X.Max *= 1.02 // A margin keeps the last tick's label inside the picture.
+		chart.X.Tick.Marker = plots.ShortTicks(plot.DefaultTicks{})
 		return chart, nil
 	}
 }
@@ -72,7 +78,9 @@ func (m metric) points(r *row) (points plotter.XYs) {
 		return nil
 	}
 	const mostPoints = 60
-	reports, span := slices.DeleteFunc(slices.Clone(r.trained.history), func(report trainer.Metrics) bool { return math.IsNaN(m.of(report)) }), 1
+	lacksMetric := func(report trainer.Metrics) bool { return math.IsNaN(m.of(report)) }
+	reports := slices.DeleteFunc(slices.Clone(r.trained.history), lacksMetric)
+	span := 1
 	if !m.raw {
 		span = max(1, (len(reports)+mostPoints-1)/mostPoints)
 	}

@@ -1,7 +1,6 @@
 package reproduce
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +40,9 @@ func (p *Plan) playKept(ctx context.Context, paper *paper, r *row, player string
 		return nil, err
 	}
 	mayPlay := !r.searches || p.wants(r)
-	if check := min(replayedGames, games, len(file.Endings)); check > 0 && (mayPlay || len(file.Endings) >= games) {
+	willUse := mayPlay || len(file.Endings) >= games
+	check := min(replayedGames, games, len(file.Endings))
+	if willUse && check > 0 {
 		again, err := p.play(ctx, paper, r.name, player, 0, check)
 		if err != nil {
 			return nil, err
@@ -58,9 +59,12 @@ func (p *Plan) playKept(ctx context.Context, paper *paper, r *row, player string
 		return nil, nil
 	}
 	p.options.Log.Note("evaluating %s, from game %d of %d", r.name, len(file.Endings), games)
-	more, err := p.play(ctx, paper, r.name, player, len(file.Endings), games)
+	more, playErr := p.play(ctx, paper, r.name, player, len(file.Endings), games)
 	file.Endings = append(file.Endings, more...)
-	return file.Endings, cmp.Or(file.save(), err)
+	if err := file.save(); err != nil {
+		return file.Endings, err
+	}
+	return file.Endings, playErr
 }
 
 // play plays the games from first up to end. With an error, it returns those that came before it.
@@ -72,8 +76,12 @@ func (p *Plan) play(ctx context.Context, paper *paper, name, player string, firs
 	advance, done := p.options.Log.Begin(name, "games", first, end)
 	defer done()
 	_, err = agent.Count(ctx, []*agent.Agent{a}, agent.Options{
-		Level: paper.level, Seed: p.options.Seed, FirstGame: uint64(first), Games: end - first,
-		Device: p.options.Device, Threads: p.options.Threads,
+		Level:     paper.level,
+		Seed:      p.options.Seed,
+		FirstGame: uint64(first),
+		Games:     end - first,
+		Device:    p.options.Device,
+		Threads:   p.options.Threads,
 		OnEnding: func(_ string, ending agent.Ending) {
 			endings = append(endings, ending)
 			advance(first + len(endings))

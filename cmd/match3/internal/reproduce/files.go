@@ -18,7 +18,8 @@ func (p *Plan) write(paper *paper, results *Results) error {
 	page := results.Markdown()
 	for _, picture := range paper.charts(paper, results) {
 		path := p.path(paper, picture.file)
-		if picture.prune(); len(picture.panels) == 0 {
+		picture.prune()
+		if len(picture.panels) == 0 {
 			// One that is there shows a run that is gone.
 			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
@@ -42,8 +43,9 @@ func (p *Plan) write(paper *paper, results *Results) error {
 		_, err := io.WriteString(w, page)
 		return err
 	})
-	if err == nil {
-		p.options.Log.Note("wrote %s, with %s and the charts beside it", p.path(paper, markdownFile), jsonFile)
+	if err != nil {
+		return err
 	}
-	return err
+	p.options.Log.Note("wrote %s, with %s and the charts beside it", p.path(paper, markdownFile), jsonFile)
+	return nil
 }

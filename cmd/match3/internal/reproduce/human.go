@@ -23,7 +23,8 @@ func (p *Plan) loadHuman() (*agent.Agent, error) {
 		return nil, err
 	}
 	for _, paper := range p.papers {
-		if err = human.Check(paper.level); err == nil {
+		err = human.Check(paper.level)
+		if err == nil {
 			return human, nil
 		}
 	}
@@ -40,7 +41,10 @@ func (p *Plan) countHuman(ctx context.Context, paper *paper, human *agent.Agent)
 	}
 	played.notes = []string{"`human` is the games in " + file + ". They are not the agents' games, so nothing in that row is paired."}
 	_, err = agent.Count(ctx, []*agent.Agent{human}, agent.Options{
-		Level: paper.level, Games: 1, Device: "cpu", Threads: 1,
+		Level:    paper.level,
+		Games:    1, // The file's games all count, whatever this says.
+		Device:   "cpu",
+		Threads:  1,
 		OnEnding: func(_ string, ending agent.Ending) { played.endings = append(played.endings, ending) },
 		OnNote: func(note string) {
 			played.notes = append(played.notes, "In that file, "+strings.TrimPrefix(note, human.Name()+": ")+".")

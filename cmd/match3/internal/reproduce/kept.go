@@ -57,9 +57,16 @@ func (p *Plan) openKept(paper *paper, r *row) (*kept, error) {
 		}
 		key.Model = shard.Digest(weights)
 	}
-	file := &kept{path: p.path(paper, keptFolder, r.name+".json")}
-	if data, err := os.ReadFile(file.path); err != nil || json.Unmarshal(data, file) != nil || file.Key != key {
-		file.Key, file.Endings = key, nil
+	path := p.path(paper, keptFolder, r.name+".json")
+	empty := &kept{Key: key, path: path}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return empty, nil
+	}
+	file := &kept{path: path}
+	err = json.Unmarshal(data, file)
+	if err != nil || file.Key != key {
+		return empty, nil
 	}
 	return file, nil
 }

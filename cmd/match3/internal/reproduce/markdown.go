@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/match3-sim/match3/internal/format/text"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 // Markdown returns the table with its heading and notes. Its columns line up, so it reads as text too.
@@ -16,7 +18,8 @@ func (r *Results) Markdown() string {
 		fmt.Sprintf("## Paper %s: %s", strings.ToUpper(r.Paper), r.Title), "",
 		fmt.Sprintf("Every agent plays the same games of %s: the first %s of seed %d.", code(r.Level), grouped(r.Games), r.Seed), "",
 	}
-	lines = append(append(lines, tableLines(r.table(r))...), "")
+	lines = append(lines, tableLines(r.table(r))...)
+	lines = append(lines, "")
 	for _, note := range r.Notes {
 		lines = append(lines, "- "+note)
 	}
@@ -52,29 +55,30 @@ func (r Row) firstCells() []string {
 // orStatus says why a row's main cell has no figure.
 func (r Row) orStatus(cell string) string { return cmp.Or(cell, "*"+string(r.Status)+"*") }
 
-func (e *Estimate) plusMinus(format string) string {
+// plusMinus is for an even interval. The format is that of the value.
+func plusMinus(e *stats.Estimate, format string) string {
 	switch {
 	case e == nil:
 		return ""
 	case e.High == nil:
-		return fmt.Sprintf(format, e.Value)
+		return fmt.Sprintf(format, *e.Value)
 	}
-	return fmt.Sprintf(format+" ± %.1f", e.Value, *e.High-e.Value)
+	return fmt.Sprintf(format+" ± %.1f", *e.Value, *e.High-*e.Value)
 }
 
 // percentRange is for a rate, whose interval is not even about it.
-func (e *Estimate) percentRange() string {
+func percentRange(e *stats.Estimate) string {
 	if e == nil {
 		return ""
 	}
-	return fmt.Sprintf("%.2f%% (%.2f to %.2f)", 100*e.Value, 100**e.Low, 100**e.High)
+	return fmt.Sprintf("%.2f%% (%.2f to %.2f)", 100**e.Value, 100**e.Low, 100**e.High)
 }
 
 func (m *Moves) cell() string {
 	if m == nil {
 		return ""
 	}
-	return fmt.Sprintf("%d / %s / %d", m.Min, m.Mean.plusMinus("%.1f"), m.Max)
+	return fmt.Sprintf("%d / %s / %d", m.Min, plusMinus(m.Mean, "%.1f"), m.Max)
 }
 
 // grouped writes a count with commas, as in 5,500,160.
@@ -87,19 +91,14 @@ func grouped(count int) string {
 
 // code makes any text a code span, in which Markdown reads nothing as markup. A user's text must
 // stay out of tables, where a | would still end the cell.
-func code(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
+func code(content string) string {
+	content = text.ReplaceControls(content, utf8.RuneError)
 	fence := "`"
-	for strings.Contains(text, fence) {
+	for strings.Contains(content, fence) {
 		fence += "`"
 	}
 	if fence != "`" {
-		text = " " + text + " "
+		content = " " + content + " "
 	}
-	return fence + text + fence
+	return fence + content + fence
 }

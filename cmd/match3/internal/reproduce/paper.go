@@ -1,7 +1,6 @@
 package reproduce
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,13 +45,15 @@ func choosePapers(options Options) ([]*paper, error) {
 	}
 	var papers []*paper
 	for i, build := range []func(Options) (*paper, error){paperA, paperB} {
-		if name := PaperNames[i]; name == cmp.Or(options.Paper, name) {
-			paper, err := build(options)
-			if err != nil {
-				return nil, err
-			}
-			paper.name, papers = name, append(papers, paper)
+		if options.Paper != "" && options.Paper != PaperNames[i] {
+			continue
 		}
+		paper, err := build(options)
+		if err != nil {
+			return nil, err
+		}
+		paper.name = PaperNames[i]
+		papers = append(papers, paper)
 	}
 	return papers, nil
 }
@@ -78,6 +79,9 @@ func rowNames(papers []*paper) (names []string) {
 func (p *paper) row(name string) *row {
 	return p.rows[slices.IndexFunc(p.rows, func(r *row) bool { return r.name == name })]
 }
+
+// baseline returns the row of random play.
+func (p *paper) baseline() *row { return p.rows[0] }
 
 func randomRow() *row { return &row{name: "random", description: "Any legal move"} }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/stats"
 	"github.com/match3-sim/match3/trainer"
 )
 
@@ -18,7 +19,7 @@ func paperB(options Options) (*paper, error) {
 		return nil, err
 	}
 	moves := func(least int, mean float64, most int) *Quote {
-		return &Quote{FirstWins: &Moves{least, &Estimate{Value: mean}, most}}
+		return &Quote{FirstWins: &Moves{Min: least, Mean: &stats.Estimate{Value: &mean}, Max: most}}
 	}
 	learners := []*row{
 		{name: "ppo-paper", description: "PPO, the paper's settings", recipe: &recipe{algorithm: "ppo", preset: "paper"}, quote: moves(7, 11.0, 18)},
@@ -26,10 +27,17 @@ func paperB(options Options) (*paper, error) {
 		{name: "ppo-tuned", description: "PPO, our best, with previews", recipe: &recipe{algorithm: "ppo", preset: "tuned"}},
 	}
 	mcts := &row{name: "mcts", description: "Tree search over sampled refills", searches: true}
+	capSteps := func(preset int) int { return min(preset, cmp.Or(options.Steps, preset)) }
+	if err := resolve(learners, options.Seed, capSteps); err != nil {
+		return nil, err
+	}
 	return &paper{
-		title: "Park and Lee (2021)", level: level,
-		rows:  slices.Concat([]*row{randomRow(), lookaheadRow()}, learners, []*row{mcts}),
-		human: moves(10, 15.9, 20), table: winTable, charts: winCharts,
+		title:  "Park and Lee (2021)",
+		level:  level,
+		rows:   slices.Concat([]*row{randomRow(), lookaheadRow()}, learners, []*row{mcts}),
+		human:  moves(10, 15.9, 20),
+		table:  winTable,
+		charts: winCharts,
 		notes: []string{
 			"`level99` is a reconstruction from the paper's description, not its exact level.",
 			"`ppo-tuned` is shown what each legal swap is certain to do, which `lookahead` and `mcts` also know. The paper's agent is not.",
@@ -37,14 +45,15 @@ func paperB(options Options) (*paper, error) {
 			"Moves are min / mean / max. Read them with the win rate, since weak agents win only short games. The paper gives no win rate.",
 			"Win rates have Wilson's interval.",
 		},
-	}, resolve(learners, options.Seed, func(preset int) int { return min(preset, cmp.Or(options.Steps, preset)) })
+	}, nil
 }
 
 func winTable(results *Results) [][]string {
 	first := fmt.Sprintf("Moves, first %d wins", papersWins)
 	table := [][]string{append(firstHeadings(), "Wins", "Win rate", first, "Moves, all wins", fmt.Sprintf("Paper, %d wins", papersWins))}
 	for _, r := range results.Rows {
-		wins, firstWins, paper := "", r.FirstWins.cell(), ""
+		var wins, paper string
+		firstWins := r.FirstWins.cell()
 		if r.Wins != nil {
 			wins = grouped(*r.Wins) + " of " + grouped(*r.Games)
 			firstWins = cmp.Or(firstWins, fmt.Sprintf("fewer than %d wins", papersWins))
@@ -52,7 +61,7 @@ func winTable(results *Results) [][]string {
 		if r.Quote != nil {
 			paper = r.Quote.FirstWins.cell()
 		}
-		table = append(table, append(r.firstCells(), r.orStatus(wins), r.WinRate.percentRange(), firstWins, r.AllWins.cell(), paper))
+		table = append(table, append(r.firstCells(), r.orStatus(wins), percentRange(r.WinRate), firstWins, r.AllWins.cell(), paper))
 	}
 	return table
 }

@@ -64,7 +64,8 @@ func paletted(source image.Image) *image.Paletted {
 			palette = append(palette, color.RGBA{lighten(ink.R), lighten(ink.G), lighten(ink.B), 0xff})
 		}
 	}
-	result, nearest := image.NewPaletted(source.Bounds(), palette), map[color.Color]uint8{}
+	result := image.NewPaletted(source.Bounds(), palette)
+	nearest := map[color.Color]uint8{}
 	for i := range result.Pix {
 		pixel := source.At(i%result.Stride, i/result.Stride)
 		index, known := nearest[pixel]

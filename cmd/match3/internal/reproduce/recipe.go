@@ -27,16 +27,21 @@ func (r *recipe) resolve(seed uint64, budget func(preset int) int) error {
 	}
 	words := []string{"match3 train --algo", r.algorithm, "--preset", r.preset}
 	if r.net != "" {
-		s, words = s.WithNet(r.net), append(words, "--net", r.net)
+		s = s.WithNet(r.net)
+		words = append(words, "--net", r.net)
 	}
 	if r.reward != "" {
-		s.Reward, words = r.reward, append(words, "--reward", r.reward)
+		s.Reward = r.reward
+		words = append(words, "--reward", r.reward)
 	}
 	if r.hideSwaps {
-		s.HideSwaps, words = true, append(words, "--hide-swaps")
+		s.HideSwaps = true
+		words = append(words, "--hide-swaps")
 	}
-	s.Steps, s.Seed = budget(s.Steps), seed
-	r.settings, r.command = s, fmt.Sprintf("%s --steps %d --seed %d", strings.Join(words, " "), s.Steps, s.Seed)
+	s.Steps = budget(s.Steps)
+	s.Seed = seed
+	r.settings = s
+	r.command = fmt.Sprintf("%s --steps %d --seed %d", strings.Join(words, " "), s.Steps, s.Seed)
 	return s.Check()
 }
 

@@ -97,7 +97,8 @@ func (p *Plan) Run(ctx context.Context, report func(*Results)) error {
 
 // prepare finds what would fail, before hours of training.
 func (p *Plan) prepare() (human *agent.Agent, err error) {
-	if human, err = p.loadHuman(); err != nil {
+	human, err = p.loadHuman()
+	if err != nil {
 		return nil, err
 	}
 	device, description, err := backend.Open(p.options.Device, p.options.Threads)

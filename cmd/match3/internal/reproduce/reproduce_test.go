@@ -205,7 +205,7 @@ func TestKeptGamesCountOnlyIfNothingHasChanged(t *testing.T) {
 	tr := newTrial(t, "a", "dqn-shared")
 	score := func() float64 {
 		results, _ := tr.run(t)
-		return rowOf(t, results, "dqn-shared").MeanScore.Value
+		return *rowOf(t, results, "dqn-shared").MeanScore.Value
 	}
 	want, saved := score(), tr.read(t, "evaluations/dqn-shared.json")
 	for name, change := range map[string]func(*kept){
@@ -250,7 +250,7 @@ func TestPlayedGamesMakeTheHumanRowOfTheirLevel(t *testing.T) {
 
 	results, _ := tr.run(t)
 	human, greedy := rowOf(t, results, "human"), rowOf(t, results, "greedy")
-	if human.Status != Measured || *human.Games != tr.Games || human.MeanScore.Value != greedy.MeanScore.Value {
+	if human.Status != Measured || *human.Games != tr.Games || *human.MeanScore.Value != *greedy.MeanScore.Value {
 		t.Errorf("got %s", results.Markdown())
 	}
 	if page := results.Markdown(); !strings.Contains(page, "`"+tr.Human+"`") || strings.Count(page, "*my*") != 1 ||

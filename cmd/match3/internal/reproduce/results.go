@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/match3-sim/match3/agent"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
 // Results are one paper's table. A figure that does not apply, or was not measured, is nil.
@@ -40,16 +41,16 @@ type Row struct {
 	Training    *Training `json:"training"`
 	Games       *int      `json:"games"`
 
-	MeanScore *Estimate `json:"mean_score"`
+	MeanScore *stats.Estimate `json:"mean_score"`
 	// VsRandom is a percentage, and Lead is by how much it exceeds that of the row named by Against.
-	VsRandom *Estimate `json:"vs_random"`
-	Against  *string   `json:"against"`
-	Lead     *Estimate `json:"lead"`
+	VsRandom *stats.Estimate `json:"vs_random"`
+	Against  *string         `json:"against"`
+	Lead     *stats.Estimate `json:"lead"`
 
-	Wins      *int      `json:"wins"`
-	WinRate   *Estimate `json:"win_rate"`
-	FirstWins *Moves    `json:"moves_in_first_49_wins"`
-	AllWins   *Moves    `json:"moves_in_all_wins"`
+	Wins      *int            `json:"wins"`
+	WinRate   *stats.Estimate `json:"win_rate"`
+	FirstWins *Moves          `json:"moves_in_first_49_wins"`
+	AllWins   *Moves          `json:"moves_in_all_wins"`
 
 	Quote *Quote `json:"quoted"`
 }
@@ -70,11 +71,18 @@ type Quote struct {
 
 func (p *Plan) results(paper *paper, played people) *Results {
 	results := &Results{
-		Paper: paper.name, Title: paper.title, Level: paper.level.Name(), Seed: p.options.Seed, Games: p.options.Games, table: paper.table,
-		Notes: append([]string{"Intervals are 95%. They cover the luck of the games, and not of the training seed: each learner was trained once."}, paper.notes...),
+		Paper: paper.name,
+		Title: paper.title,
+		Level: paper.level.Name(),
+		Seed:  p.options.Seed,
+		Games: p.options.Games,
+		Notes: []string{"Intervals are 95%. They cover the luck of the games, and not of the training seed: each learner was trained once."},
+		table: paper.table,
 	}
+	results.Notes = append(results.Notes, paper.notes...)
 	for _, r := range paper.rows {
-		if results.Rows = append(results.Rows, paper.result(r)); r.searches && r.endings != nil {
+		results.Rows = append(results.Rows, paper.result(r))
+		if r.searches && r.endings != nil {
 			results.Notes = append(results.Notes, fmt.Sprintf("%s plays the first %s games, at a budget of %s sampled moves.",
 				code(r.name), grouped(len(r.endings)), grouped(agent.DefaultMCTSBudget)))
 		}
@@ -82,7 +90,8 @@ func (p *Plan) results(paper *paper, played people) *Results {
 	if slices.ContainsFunc(results.Rows, func(r Row) bool { return r.Status == Unfinished }) {
 		results.Notes = append(results.Notes, "An unfinished row has no figures yet. The same command without `--only` finishes it.")
 	}
-	results.Rows, results.Notes = append(results.Rows, paper.humanResult(played.endings)), append(results.Notes, played.notes...)
+	results.Rows = append(results.Rows, paper.humanResult(played.endings))
+	results.Notes = append(results.Notes, played.notes...)
 	return results
 }
 
@@ -94,13 +103,14 @@ func (p *paper) result(r *row) Row {
 	if r.endings == nil {
 		return result
 	}
-	if p.measure(&result, r.endings); p.level.HasGoals() || r == p.rows[0] {
+	p.measure(&result, r.endings)
+	if p.level.HasGoals() || r == p.baseline() {
 		return result
 	}
-	scores, random := scoresOf(r.endings), scoresOf(p.rows[0].endings)
-	result.VsRandom = pairedLead(scores, random, random)
+	scores, random := scoresOf(r.endings), scoresOf(p.baseline().endings)
+	result.VsRandom = stats.PairedLead(scores, random, random)
 	if r.against != "" && p.row(r.against).endings != nil {
-		result.Lead = pairedLead(scores, scoresOf(p.row(r.against).endings), random)
+		result.Lead = stats.PairedLead(scores, scoresOf(p.row(r.against).endings), random)
 	}
 	return result
 }
@@ -111,20 +121,25 @@ func (p *paper) humanResult(endings []agent.Ending) Row {
 		return result
 	}
 	result.Description = "People, games played: " + grouped(len(endings))
-	if p.measure(&result, endings); !p.level.HasGoals() {
-		result.VsRandom = unpairedLead(scoresOf(endings), scoresOf(p.rows[0].endings))
+	p.measure(&result, endings)
+	if !p.level.HasGoals() {
+		result.VsRandom = stats.UnpairedLead(scoresOf(endings), scoresOf(p.baseline().endings))
 	}
 	return result
 }
 
 // measure fills in the figures that need no other agent.
 func (p *paper) measure(result *Row, endings []agent.Ending) {
-	result.Status, result.Games, result.MeanScore = Measured, new(len(endings)), mean(scoresOf(endings))
+	result.Status = Measured
+	result.Games = new(len(endings))
+	result.MeanScore = stats.MeanOf(scoresOf(endings))
 	if !p.level.HasGoals() {
 		return
 	}
 	moves := winningMoves(endings)
-	result.Wins, result.WinRate, result.AllWins = new(len(moves)), winRate(len(moves), len(endings)), movesOf(moves)
+	result.Wins = new(len(moves))
+	result.WinRate = stats.Rate(len(moves), len(endings))
+	result.AllWins = movesOf(moves)
 	if len(moves) >= papersWins {
 		result.FirstWins = movesOf(moves[:papersWins])
 	}
@@ -136,8 +151,9 @@ func (r *row) training() *Training {
 	}
 	training := &Training{Command: r.recipe.command}
 	if t := r.trained; t != nil {
-		// A finished run has a report at its last move.
-		training.Moves, training.Seconds, training.Device = &t.moves, &t.history[len(t.history)-1].Seconds, t.device
+		training.Moves = &t.moves
+		training.Seconds = &t.history[len(t.history)-1].Seconds // A finished run has a report at its last move.
+		training.Device = t.device
 	}
 	return training
 }

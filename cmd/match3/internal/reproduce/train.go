@@ -1,7 +1,6 @@
 package reproduce
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -40,8 +39,12 @@ func (p *Plan) readRuns(paper *paper) error {
 	}
 	defer turn.Close()
 	for _, r := range paper.rows {
+		if r.recipe == nil || r.trained != nil {
+			continue
+		}
 		dir := p.path(paper, r.name)
-		if r.recipe != nil && r.trained == nil && (holds(dir, model.FileName) || p.wants(r) && begun(dir)) {
+		finished := holds(dir, model.FileName)
+		if finished || p.wants(r) && begun(dir) {
 			if err := r.readRun(dir); err != nil {
 				return err
 			}
@@ -57,7 +60,7 @@ func (r *row) readRun(dir string) error {
 	}
 	defer run.Close()
 	if run.Moves() >= r.recipe.settings.Steps && holds(dir, model.FileName) {
-		r.trained = &trained{run.Moves(), run.History(), lastDevice(dir)}
+		r.trained = &trained{moves: run.Moves(), history: run.History(), device: lastDevice(dir)}
 	}
 	return nil
 }
@@ -66,7 +69,10 @@ func (r *row) readRun(dir string) error {
 func lastDevice(dir string) *string {
 	var saved struct{ Device *string }
 	data, err := os.ReadFile(filepath.Join(dir, "settings.json"))
-	if err != nil || json.Unmarshal(data, &saved) != nil {
+	if err != nil {
+		return nil
+	}
+	if err := json.Unmarshal(data, &saved); err != nil {
 		return nil
 	}
 	return saved.Device
@@ -83,8 +89,11 @@ func (r *row) resume(dir string, options trainer.Options) (*trainer.Run, error) 
 		return run, nil
 	}
 	_ = run.Close() // The first failure is the one to report.
-	return nil, cmp.Or(err, fmt.Errorf("%s holds a run whose setting %q differs from this row's, and is left as it is; "+
-		"give the flags that it began with, move it away, or choose another --out", dir, flag))
+	if err != nil {
+		return nil, err
+	}
+	return nil, fmt.Errorf("%s holds a run whose setting %q differs from this row's, and is left as it is; "+
+		"give the flags that it began with, move it away, or choose another --out", dir, flag)
 }
 
 func (p *Plan) train(ctx context.Context, paper *paper, r *row) (err error) {
@@ -99,14 +108,20 @@ func (p *Plan) train(ctx context.Context, paper *paper, r *row) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, run.Close()) }()
+	defer func() {
+		closeErr := run.Close()
+		if err == nil {
+			err = closeErr
+		}
+	}()
 	p.options.Log.Note("training %s, from move %d of %d", dir, run.Moves(), steps)
 	if warning := run.Warning(); warning != "" {
 		p.options.Log.Note("warning: %s", warning)
 	}
 	advance, end := p.options.Log.Begin(r.name, "moves", run.Moves(), steps)
 	defer end()
-	switch err := run.Train(ctx, func(moves int, _ trainer.Metrics) { advance(moves) }); {
+	err = run.Train(ctx, func(moves int, _ trainer.Metrics) { advance(moves) })
+	switch {
 	case errors.Is(err, context.Canceled):
 		return interrupted(fmt.Sprintf("%s at move %d", dir, run.Moves()))
 	case err != nil:

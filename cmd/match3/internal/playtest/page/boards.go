@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"image"
 	"image/png"
@@ -55,12 +54,16 @@ func drawBoards(report *playtest.Report) (*boards, error) {
 		}
 		drawn := levelBoards{Cols: l.Level.Cols()}
 		for _, result := range l.Results {
-			won, wonErr := b.replay(l.Level, report.Seed, result.Won, pictures)
-			lost, lostErr := b.replay(l.Level, report.Seed, result.Lost, pictures)
-			if err := cmp.Or(wonErr, lostErr); err != nil {
-				return nil, fmt.Errorf("a game of %q does not replay: %w", l.Name, err)
+			won, err := b.replay(l.Level, report.Seed, result.Won, pictures)
+			if err != nil {
+				return nil, err
 			}
-			drawn.Won, drawn.Lost = append(drawn.Won, won), append(drawn.Lost, lost)
+			lost, err := b.replay(l.Level, report.Seed, result.Lost, pictures)
+			if err != nil {
+				return nil, err
+			}
+			drawn.Won = append(drawn.Won, won)
+			drawn.Lost = append(drawn.Lost, lost)
 		}
 		b.Levels = append(b.Levels, drawn)
 	}
@@ -76,12 +79,13 @@ func (b *boards) replay(level *game.Level, seed uint64, example *playtest.Exampl
 	for i, action := range example.Moves {
 		result, err := g.Step(action)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("a game of %q does not replay: %w", level.Name(), err)
 		}
 		state := g.State()
 		first, second := state.Board.Swap(action)
 		frames = append(frames, b.frame(level, state, pictures))
-		frames[i].Swap, frames[i+1].Shuffled = []int{first, second}, result.Shuffled
+		frames[i].Swap = []int{first, second}
+		frames[i+1].Shuffled = result.Shuffled
 	}
 	return frames, nil
 }
@@ -95,7 +99,8 @@ func (b *boards) frame(level *game.Level, state game.State, pictures picture.Til
 	for i, cell := range state.Board.Cells {
 		t := tile{cell, state.Board.Jelly[i], slices.Contains(exits, i)}
 		if _, known := b.tileIndex[t]; !known {
-			b.tileIndex[t], b.Tiles = len(b.Tiles), append(b.Tiles, b.stack(t, pictures))
+			b.tileIndex[t] = len(b.Tiles)
+			b.Tiles = append(b.Tiles, b.stack(t, pictures))
 		}
 		f.Cells = append(f.Cells, b.tileIndex[t])
 	}
@@ -106,13 +111,15 @@ func (b *boards) frame(level *game.Level, state game.State, pictures picture.Til
 func (b *boards) stack(t tile, pictures picture.Tiles) []string {
 	names := []string{}
 	add := func(name string, sprite image.Image) {
-		if names = append(names, name); b.Sprites[name] == nil {
+		names = append(names, name)
+		if b.Sprites[name] == nil {
 			var file bytes.Buffer
 			_ = png.Encode(&file, sprite) // A Buffer takes every write.
 			b.Sprites[name] = file.Bytes()
 		}
 	}
-	if mark, _ := pictures.Exit(); t.exit {
+	if t.exit {
+		mark, _ := pictures.Exit()
 		add("exit", mark)
 	}
 	if t.cell.Kind != game.Hole {

@@ -42,7 +42,10 @@ func Write(report *playtest.Report, w io.Writer) error {
 	script := "'use strict';\n" + elementsScript + chartsScript + boardsScript + pageScript
 	hash := sha256.Sum256([]byte(script))
 	return page.Execute(w, map[string]any{
-		"Report": report, "Boards": boards, "Style": template.CSS(style), "Script": template.JS(script),
+		"Report":     report,
+		"Boards":     boards,
+		"Style":      template.CSS(style),
+		"Script":     template.JS(script),
 		"ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
 	})
 }

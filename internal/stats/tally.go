@@ -1,6 +1,4 @@
-// Package tally adds up whole numbers exactly, so that sums made in any order, or on several
-// machines, give the same statistics.
-package tally
+package stats
 
 import (
 	"fmt"
@@ -9,47 +7,45 @@ import (
 	"math/bits"
 )
 
-// Z95 is the number of standard errors on each side of a 95% interval.
-const Z95 = 1.96
-
-// Sample holds the sums of some values from 0 to 2³¹.
-type Sample struct {
+// Tally adds up whole numbers from 0 to 2³¹ exactly, so that sums made in any order, or on several
+// machines, give the same statistics.
+type Tally struct {
 	Count   int  `json:"count"`
 	Sum     wide `json:"sum"`
 	Squares wide `json:"squares"`
 }
 
 // Add counts one value.
-func (s *Sample) Add(value int) { s.AddMany(value, 1) }
+func (t *Tally) Add(value int) { t.AddMany(value, 1) }
 
 // AddMany counts a value several times.
-func (s *Sample) AddMany(value, times int) {
-	s.Join(Sample{times, product(value, times), product(value*value, times)})
+func (t *Tally) AddMany(value, times int) {
+	t.Join(Tally{Count: times, Sum: product(value, times), Squares: product(value*value, times)})
 }
 
-// Join counts all the values of another sample.
-func (s *Sample) Join(other Sample) {
-	s.Count += other.Count
-	s.Sum.add(other.Sum)
-	s.Squares.add(other.Squares)
+// Join counts all the values of another tally.
+func (t *Tally) Join(other Tally) {
+	t.Count += other.Count
+	t.Sum.add(other.Sum)
+	t.Squares.add(other.Squares)
 }
 
-// Mean returns NaN for an empty sample.
-func (s Sample) Mean() float64 { return s.Sum.float() / float64(s.Count) }
+// Mean returns NaN for an empty tally.
+func (t Tally) Mean() float64 { return t.Sum.float() / float64(t.Count) }
 
 // Variance returns NaN with fewer than two values.
-func (s Sample) Variance() float64 {
-	count, sum := float64(s.Count), s.Sum.float()
-	return max(0, s.Squares.float()-sum*sum/count) / (count - 1)
+func (t Tally) Variance() float64 {
+	count, sum := float64(t.Count), t.Sum.float()
+	return max(0, t.Squares.float()-sum*sum/count) / (count - 1)
 }
 
 // Margin returns half the width of the mean's 95% interval, by the normal approximation. It is nil
 // with fewer than two values.
-func (s Sample) Margin() *float64 {
-	if s.Count < 2 {
+func (t Tally) Margin() *float64 {
+	if t.Count < 2 {
 		return nil
 	}
-	return new(Z95 * math.Sqrt(s.Variance()/float64(s.Count)))
+	return new(z95 * math.Sqrt(t.Variance()/float64(t.Count)))
 }
 
 // wide has 128 bits: a few squares of high scores overflow 64.
@@ -70,7 +66,9 @@ func (w wide) float() float64 { return float64(w.high)*0x1p64 + float64(w.low) }
 
 func (w wide) MarshalJSON() ([]byte, error) {
 	value := new(big.Int).SetUint64(w.high)
-	return value.Lsh(value, 64).Or(value, new(big.Int).SetUint64(w.low)).MarshalJSON()
+	value.Lsh(value, 64)
+	value.Or(value, new(big.Int).SetUint64(w.low))
+	return value.MarshalJSON()
 }
 
 func (w *wide) UnmarshalJSON(data []byte) error {

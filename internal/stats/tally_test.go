@@ -1,4 +1,4 @@
-package tally
+package stats
 
 import (
 	"encoding/json"
@@ -7,8 +7,9 @@ import (
 )
 
 func TestMeanAndMargin(t *testing.T) {
-	var s Sample
-	if s.Add(2); s.Margin() != nil {
+	var s Tally
+	s.Add(2)
+	if s.Margin() != nil {
 		t.Error("one value has an interval")
 	}
 	s.Add(4)
@@ -19,7 +20,7 @@ func TestMeanAndMargin(t *testing.T) {
 }
 
 func TestSumsPast64BitsStayExactInAFile(t *testing.T) {
-	var whole, read Sample
+	var whole, read Tally
 	for range 3 {
 		whole.Add(math.MaxInt32)
 	}

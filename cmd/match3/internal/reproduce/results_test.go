@@ -2,21 +2,21 @@ package reproduce
 
 import (
 	"math"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/match3-sim/match3/agent"
 	"github.com/match3-sim/match3/internal/check/devicetest"
+	"github.com/match3-sim/match3/internal/stats"
 )
 
-func checkEstimate(t *testing.T, name string, e *Estimate, value, low, high float64) {
+func checkEstimate(t *testing.T, name string, e *stats.Estimate, value, low, high float64) {
 	t.Helper()
 	if e == nil || e.Low == nil {
 		t.Fatalf("%s is %+v", name, e)
 	}
-	if !(math.Abs(e.Value-value)+math.Abs(*e.Low-low)+math.Abs(*e.High-high) < 0.003) {
-		t.Errorf("%s is %v, from %v to %v; want %v, from %v to %v", name, e.Value, *e.Low, *e.High, value, low, high)
+	if !(math.Abs(*e.Value-value)+math.Abs(*e.Low-low)+math.Abs(*e.High-high) < 0.003) {
+		t.Errorf("%s is %v, from %v to %v; want %v, from %v to %v", name, *e.Value, *e.Low, *e.High, value, low, high)
 	}
 }
 
@@ -67,24 +67,6 @@ func checkLine(t *testing.T, results *Results, row string, wants ...string) {
 		if !strings.Contains(line, want) {
 			t.Errorf("the line for %s lacks %q: %s", row, want, line)
 		}
-	}
-}
-
-func TestPairedIntervalsHoldTheTruth95TimesIn100(t *testing.T) {
-	const trials, games = 2000, 100
-	chance, held := rand.New(rand.NewPCG(1, 2)), 0
-	for range trials {
-		scores, random := make([]float64, games), make([]float64, games)
-		for i := range games {
-			luck := 20 * chance.NormFloat64()
-			scores[i], random[i] = 200+luck+10*chance.NormFloat64(), 100+luck
-		}
-		if e := pairedLead(scores, random, random); *e.Low <= 100 && 100 <= *e.High {
-			held++
-		}
-	}
-	if share := float64(held) / trials; share < 0.935 || share > 0.965 {
-		t.Errorf("%v of the intervals hold the truth", share)
 	}
 }
 
