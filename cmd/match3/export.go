@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/match3-sim/match3/internal/format/atomicfile"
+	"github.com/match3-sim/match3/internal/format/onnx"
 	"github.com/match3-sim/match3/internal/nn/model"
-	"github.com/match3-sim/match3/internal/nn/onnx"
 )
 
 func defineExport(flags *pflag.FlagSet, c *console) func(context.Context) error {
@@ -26,7 +26,7 @@ func defineExport(flags *pflag.FlagSet, c *console) func(context.Context) error 
 		if err := checkReplaceable(*path, "an earlier export", "--onnx", onnx.IsExport); err != nil {
 			return err
 		}
-		encoded, err := onnx.Encode(m)
+		encoded, err := m.ONNX()
 		if err != nil {
 			return err
 		}

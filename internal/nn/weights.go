@@ -12,32 +12,50 @@ import (
 // so that the devices' packed order is free to change.
 type Tensor = tensorfile.Tensor
 
+// These follow a layer's name in the names of its tensors.
+const (
+	weightSuffix = ".weight"
+	biasSuffix   = ".bias"
+)
+
+// Starting weights are uniform within ±gain/√fan-in.
+const (
+	// defaultGain is PyTorch's.
+	defaultGain = 1
+	// heGain is √6, which keeps a signal from fading on its way through many layers (He et al., 2015).
+	heGain = 2.449489742783178
+)
+
+// Size returns the number of floats in the packed weights.
+func (a Architecture) Size() int { return a.plan().weightCount() }
+
 // Tensors returns the weights and then the biases of each layer, all zero.
 func (a Architecture) Tensors() []Tensor {
 	var tensors []Tensor
-	for _, layer := range a.plan().layers() {
-		l := layer.shape
-		tensors = append(tensors,
-			Tensor{Name: layer.name + ".weight", Shape: append([]int{l.Out}, layer.filter...), Values: make([]float32, l.Out*l.FanIn())},
-			Tensor{Name: layer.name + ".bias", Shape: []int{l.Out}, Values: make([]float32, l.Out)})
+	for _, s := range a.plan().products {
+		out := s.shape.Out
+		weights := Tensor{Name: s.name + weightSuffix, Shape: append([]int{out}, s.filter...), Values: make([]float32, out*s.shape.FanIn())}
+		biases := Tensor{Name: s.name + biasSuffix, Shape: []int{out}, Values: make([]float32, out)}
+		tensors = append(tensors, weights, biases)
 	}
 	return tensors
 }
 
-// Random returns starting weights, uniform within ±1/√fan-in as PyTorch's are. Those would
-// fade a signal on its way through many layers, so the filters of a Deep or Local tower are √6 times
-// as large (He et al., 2015).
+// Random returns starting weights.
 func (a Architecture) Random(seed uint64) []Tensor {
-	tensors, layers := a.Tensors(), a.plan().layers()
-	for i, tensor := range tensors {
-		draws := chance.New(seed, chance.Weights, uint64(i), 0)
-		bound := float32(1 / math.Sqrt(float64(layers[i/2].shape.FanIn())))
-		if (a.Net == Deep || a.Net == Local) && i%2 == 0 && i/2 < len(a.Tower) {
-			bound *= float32(math.Sqrt(6))
+	tensors := a.Tensors()
+	randomize := func(index int, bound float32) {
+		draws := chance.New(seed, chance.Weights, uint64(index), 0)
+		values := tensors[index].Values
+		for i := range values {
+			values[i] = (2*draws.Fraction() - 1) * bound
 		}
-		for j := range tensor.Values {
-			tensor.Values[j] = (2*draws.Fraction() - 1) * bound
-		}
+	}
+	for i, s := range a.plan().products {
+		weights, biases := 2*i, 2*i+1
+		bound := float32(1 / math.Sqrt(float64(s.shape.FanIn())))
+		randomize(weights, bound*s.gain)
+		randomize(biases, bound)
 	}
 	return tensors
 }
@@ -45,14 +63,14 @@ func (a Architecture) Random(seed uint64) []Tensor {
 // Pack puts tensors in the devices' order.
 func (a Architecture) Pack(tensors []Tensor) []float32 {
 	flat := make([]float32, a.Size())
-	a.pair(tensors, flat, func(plain, packed *float32) { *packed = *plain })
+	a.eachWeight(tensors, flat, func(plain, packed *float32) { *packed = *plain })
 	return flat
 }
 
 // Unpack is the inverse of Pack.
 func (a Architecture) Unpack(flat []float32) []Tensor {
 	tensors := a.Tensors()
-	a.pair(tensors, flat, func(plain, packed *float32) { *plain = *packed })
+	a.eachWeight(tensors, flat, func(plain, packed *float32) { *plain = *packed })
 	return tensors
 }
 
@@ -65,21 +83,20 @@ func (a Architecture) Download(d device.Device, buffer device.Region) ([]Tensor,
 	return a.Unpack(flat), nil
 }
 
-// pair visits each weight's two places.
-func (a Architecture) pair(tensors []Tensor, flat []float32, visit func(plain, packed *float32)) {
-	for i, layer := range a.plan().layers() {
-		shape := layer.shape
+// eachWeight visits every weight and bias, with its place in the tensors and its place in the packed weights.
+func (a Architecture) eachWeight(tensors []Tensor, flat []float32, visit func(plain, packed *float32)) {
+	for i, s := range a.plan().products {
 		weights, biases := tensors[2*i].Values, tensors[2*i+1].Values
-		for input := range shape.FanIn() {
-			row := layer.row(input)
-			for output := range shape.Out {
-				visit(&weights[output*shape.FanIn()+input], &flat[shape.WeightAt(row, output)])
+		packed, fanIn := flat[s.firstWeight:], s.shape.FanIn()
+		for input := range fanIn {
+			row := s.row(input)
+			for output := range s.shape.Out {
+				visit(&weights[output*fanIn+input], &packed[s.shape.WeightAt(row, output)])
 			}
 		}
-		for output := range shape.Out {
-			visit(&biases[output], &flat[shape.WeightAt(shape.FanIn(), output)])
+		for output := range s.shape.Out {
+			visit(&biases[output], &packed[s.shape.WeightAt(fanIn, output)])
 		}
-		flat = flat[shape.Weights():]
 	}
 }
 

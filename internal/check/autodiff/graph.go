@@ -15,6 +15,7 @@ func input(graph *G.ExprGraph, values []float64, shape ...int) *G.Node {
 	return G.NewTensor(graph, tensor.Float64, len(shape), G.WithName(name), G.WithShape(shape...), G.WithValue(value))
 }
 
+// matrix adds an input whose entries a function gives.
 func matrix(graph *G.ExprGraph, rows, cols int, entry func(row, col int) float64) *G.Node {
 	values := make([]float64, rows*cols)
 	for i := range values {
@@ -34,10 +35,17 @@ func plus(a, b *G.Node) *G.Node  { return G.Must(G.Add(a, b)) }
 func minus(a, b *G.Node) *G.Node { return G.Must(G.Sub(a, b)) }
 func times(a, b *G.Node) *G.Node { return G.Must(G.HadamardProd(a, b)) }
 
+func exp(x *G.Node) *G.Node    { return G.Must(G.Exp(x)) }
+func square(x *G.Node) *G.Node { return G.Must(G.Square(x)) }
+
 func scaled(x *G.Node, factor float64) *G.Node { return times(x, G.NewConstant(factor)) }
 
 // above is 1 where a is greater than b, and 0 elsewhere. It has no gradient.
 func above(a, b *G.Node) *G.Node { return G.Must(G.Gt(a, b, true)) }
+
+// lesser and greater are the minimum and the maximum of each pair of entries.
+func lesser(a, b *G.Node) *G.Node  { return plus(a, times(minus(b, a), above(a, b))) }
+func greater(a, b *G.Node) *G.Node { return plus(a, times(minus(b, a), above(b, a))) }
 
 // flat leaves a row for each sample.
 func flat(x *G.Node, samples int) *G.Node {

@@ -16,10 +16,16 @@ type SquaredError struct {
 }
 
 func (l SquaredError) of(outputs *G.Node) *G.Node {
-	graph, samples, width := outputs.Graph(), len(l.Chosen), outputs.Shape()[1]
-	picks := matrix(graph, samples, width, func(i, output int) float64 { return oneIf(output == l.Chosen[i]) })
-	goals := matrix(graph, samples, width, func(i, output int) float64 { return oneIf(output == l.Chosen[i]) * l.Targets[i] })
-	return scaled(G.Must(G.Sum(G.Must(G.Square(minus(times(outputs, picks), goals))))), 1/float64(samples))
+	graph := outputs.Graph()
+	samples, width := len(l.Chosen), outputs.Shape()[1]
+	chosen := matrix(graph, samples, width, func(i, output int) float64 {
+		return oneIf(output == l.Chosen[i])
+	})
+	targets := matrix(graph, samples, width, func(i, output int) float64 {
+		return oneIf(output == l.Chosen[i]) * l.Targets[i]
+	})
+	squaredErrors := square(minus(times(outputs, chosen), targets))
+	return scaled(G.Must(G.Sum(squaredErrors)), 1/float64(samples))
 }
 
 // PolicySample is a move, with what was made of it when it was played.
@@ -41,49 +47,65 @@ type PolicyTerms struct{ Gain, SquaredError, Entropy, Ratio []float64 }
 
 // Terms evaluates the loss's parts.
 func (l PolicyLoss) Terms(outputs []float64) (PolicyTerms, error) {
-	values, err := evaluate(l.terms(input(G.NewGraph(), outputs, len(l.Samples), len(outputs)/len(l.Samples))))
+	samples := len(l.Samples)
+	node := input(G.NewGraph(), outputs, samples, len(outputs)/samples)
+	values, err := evaluate(l.terms(node))
 	if err != nil {
 		return PolicyTerms{}, err
 	}
-	return PolicyTerms{values[0], values[1], values[2], values[3]}, nil
+	return PolicyTerms{Gain: values[0], SquaredError: values[1], Entropy: values[2], Ratio: values[3]}, nil
 }
 
 func (l PolicyLoss) of(outputs *G.Node) *G.Node {
 	gain, squaredError, entropy, _ := l.terms(outputs)
-	return G.Must(G.Mean(minus(minus(scaled(squaredError, l.ValueWeight), gain), scaled(entropy, l.EntropyWeight))))
+	loss := minus(scaled(squaredError, l.ValueWeight), gain)
+	loss = minus(loss, scaled(entropy, l.EntropyWeight))
+	return G.Must(G.Mean(loss))
 }
 
 func (l PolicyLoss) terms(outputs *G.Node) (gain, squaredError, entropy, ratio *G.Node) {
 	graph, width := outputs.Graph(), outputs.Shape()[1]
-	column := func(of func(PolicySample) float64) *G.Node {
+	// perSample adds an input with a number for each sample.
+	perSample := func(of func(PolicySample) float64) *G.Node {
 		var values []float64
 		for _, sample := range l.Samples {
 			values = append(values, of(sample))
 		}
 		return input(graph, values, len(values))
 	}
+	// sumWhere adds up some of each sample's entries of x.
 	sumWhere := func(x *G.Node, wanted func(s PolicySample, output int) bool) *G.Node {
-		mask := matrix(graph, len(l.Samples), width, func(i, output int) float64 { return oneIf(wanted(l.Samples[i], output)) })
+		mask := matrix(graph, len(l.Samples), width, func(i, output int) float64 {
+			return oneIf(wanted(l.Samples[i], output))
+		})
 		return G.Must(G.Sum(times(x, mask), 1))
 	}
-	legal := func(s PolicySample, output int) bool { return slices.Contains(s.Legal, output) }
+	isValue := func(_ PolicySample, output int) bool { return output == width-1 }
+	isLegal := func(s PolicySample, output int) bool { return slices.Contains(s.Legal, output) }
+	isChosen := func(s PolicySample, output int) bool { return output == s.Action && isLegal(s, output) }
 
-	value := sumWhere(outputs, func(_ PolicySample, output int) bool { return output == width-1 })
-	squaredError = G.Must(G.Square(minus(value, column(func(s PolicySample) float64 { return s.Return }))))
+	// The critic's error.
+	value := sumWhere(outputs, isValue)
+	returns := perSample(func(s PolicySample) float64 { return s.Return })
+	squaredError = square(minus(value, returns))
 
-	// A board with no legal move gets a total of 1, to keep its logarithm finite, and no advantage.
-	total := plus(sumWhere(G.Must(G.Exp(outputs)), legal), column(func(s PolicySample) float64 { return oneIf(len(s.Legal) == 0) }))
-	advantage := column(func(s PolicySample) float64 { return oneIf(len(s.Legal) > 0) * s.Advantage })
+	// The softmax over the legal actions. A board with none gets a total of 1, to keep its logarithm finite.
+	stuck := perSample(func(s PolicySample) float64 { return oneIf(len(s.Legal) == 0) })
+	total := plus(sumWhere(exp(outputs), isLegal), stuck)
 	logProbabilities := G.Must(G.BroadcastSub(outputs, G.Must(G.Log(total)), nil, []byte{1}))
-	entropy = G.Must(G.Neg(sumWhere(times(G.Must(G.Exp(logProbabilities)), logProbabilities), legal)))
-	chosen := sumWhere(logProbabilities, func(s PolicySample, output int) bool { return output == s.Action && legal(s, output) })
-	ratio = G.Must(G.Exp(minus(chosen, column(func(s PolicySample) float64 { return s.LogProbability }))))
-	if l.Clip == 0 {
-		return times(chosen, advantage), squaredError, entropy, ratio
-	}
-	low, high := column(func(PolicySample) float64 { return 1 - l.Clip }), column(func(PolicySample) float64 { return 1 + l.Clip })
-	return lesser(times(ratio, advantage), times(lesser(greater(ratio, low), high), advantage)), squaredError, entropy, ratio
-}
+	entropy = G.Must(G.Neg(sumWhere(times(exp(logProbabilities), logProbabilities), isLegal)))
 
-func lesser(a, b *G.Node) *G.Node  { return plus(a, times(minus(b, a), above(a, b))) }
-func greater(a, b *G.Node) *G.Node { return plus(a, times(minus(b, a), above(b, a))) }
+	// The actor's objective. A board with no legal action has no advantage.
+	advantage := perSample(func(s PolicySample) float64 { return oneIf(len(s.Legal) > 0) * s.Advantage })
+	logProbability := sumWhere(logProbabilities, isChosen)
+	oldLogProbability := perSample(func(s PolicySample) float64 { return s.LogProbability })
+	ratio = exp(minus(logProbability, oldLogProbability))
+	if l.Clip == 0 {
+		return times(logProbability, advantage), squaredError, entropy, ratio
+	}
+	low := perSample(func(PolicySample) float64 { return 1 - l.Clip })
+	high := perSample(func(PolicySample) float64 { return 1 + l.Clip })
+	clipped := lesser(greater(ratio, low), high)
+	gain = lesser(times(ratio, advantage), times(clipped, advantage))
+	return gain, squaredError, entropy, ratio
+}

@@ -14,15 +14,20 @@ type Values [][]float64
 func Widen(tensors []nn.Tensor) Values {
 	values := make(Values, len(tensors))
 	for i, t := range tensors {
-		values[i] = make([]float64, len(t.Values))
-		for j, value := range t.Values {
-			values[i][j] = float64(value)
-		}
+		values[i] = widen(t.Values)
 	}
 	return values
 }
 
-// Network is the twin of a device's network.
+func widen(values []float32) []float64 {
+	wide := make([]float64, len(values))
+	for i, value := range values {
+		wide[i] = float64(value)
+	}
+	return wide
+}
+
+// Network is a network with its weights.
 type Network struct {
 	Architecture nn.Architecture
 	Weights      Values
@@ -33,7 +38,8 @@ type Network struct {
 
 // Outputs runs the network on observations, [sample][plane][cell], and returns [sample][output].
 func (n Network) Outputs(observations []float32) ([]float64, error) {
-	values, err := evaluate(n.newBuilder(observations).outputs())
+	b := n.newBuilder(observations)
+	values, err := evaluate(b.outputs(observations))
 	if err != nil {
 		return nil, err
 	}
@@ -43,9 +49,9 @@ func (n Network) Outputs(observations []float32) ([]float64, error) {
 // Gradient differentiates a loss of the outputs.
 func (n Network) Gradient(observations []float32, loss Loss) (Values, error) {
 	b := n.newBuilder(observations)
-	slopes, err := G.Grad(loss.of(b.outputs()), b.weights...)
+	gradients, err := G.Grad(loss.of(b.outputs(observations)), b.weights...)
 	if err != nil {
 		return nil, err
 	}
-	return evaluate(slopes...)
+	return evaluate(gradients...)
 }

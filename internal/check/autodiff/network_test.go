@@ -38,7 +38,8 @@ func checkSlopes(t *testing.T, a nn.Architecture, samples int, loss Loss, plainL
 			return plainLoss(devicetest.Must(network.Outputs(observations))(t))
 		}
 		got := (lossAfter(step) - lossAfter(-2*step)) / (2 * step)
-		if move(step); !(math.Abs(got-want) < 1e-4*math.Abs(want)) {
+		move(step)
+		if !(math.Abs(got-want) < 1e-4*math.Abs(want)) {
 			t.Errorf("%s: the slope is %g, but the gradient gives %g", a.Tensors()[i].Name, got, want)
 		}
 	}
@@ -85,7 +86,8 @@ func TestGradientsOfPolicyLossesMatchFiniteDifferences(t *testing.T) {
 					for _, action := range s.Legal {
 						p := math.Exp(row[action]) / total
 						sum += 0.7 * p * math.Log(p)
-						if ratio := p / math.Exp(s.LogProbability); action == s.Action && clip > 0 {
+						ratio := p / math.Exp(s.LogProbability)
+						if action == s.Action && clip > 0 {
 							sum -= min(ratio*s.Advantage, max(1-clip, min(ratio, 1+clip))*s.Advantage)
 						} else if action == s.Action {
 							sum -= math.Log(p) * s.Advantage

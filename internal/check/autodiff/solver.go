@@ -27,15 +27,18 @@ func (s Solver) Step(weights, gradient Values) (Values, error) {
 	if err := s.solver.Step([]G.ValueGrad{all}); err != nil {
 		return nil, err
 	}
-	rest, stepped := floats(all.value), make(Values, len(weights))
+	rest := floats(all.value)
+	stepped := make(Values, len(weights))
 	for i, values := range weights {
-		stepped[i], rest = rest[:len(values)], rest[len(values):]
+		stepped[i] = rest[:len(values)]
+		rest = rest[len(values):]
 	}
 	return stepped, nil
 }
 
 func vector(values Values) G.Value { return tensor.New(tensor.WithBacking(slices.Concat(values...))) }
 
+// parameter is all the weights as one vector, in the form that solvers take.
 type parameter struct{ value, gradient G.Value }
 
 func (p parameter) Value() G.Value         { return p.value }

@@ -1,4 +1,4 @@
-// Package model is the file format of a trained network.
+// Package model reads and writes trained networks, and exports them to ONNX.
 package model
 
 import (
@@ -28,22 +28,21 @@ type Model struct {
 	Weights      []nn.Tensor
 }
 
-// jsonFields lists the metadata that is stored as JSON.
-func (m *Model) jsonFields() map[string]any {
-	return map[string]any{"architecture": &m.Architecture, "level": m.Level}
-}
-
 // Save writes the model atomically, in half precision if half is set.
 func (m *Model) Save(path string, half bool) error {
-	file := tensorfile.New(format)
-	file.Metadata["algorithm"], file.Metadata["command"] = m.Algorithm, m.Command
-	for key, value := range m.jsonFields() {
-		encoded, err := json.Marshal(value)
-		if err != nil {
-			return err
-		}
-		file.Metadata[key] = string(encoded)
+	architecture, err := json.Marshal(m.Architecture)
+	if err != nil {
+		return err
 	}
+	level, err := json.Marshal(m.Level)
+	if err != nil {
+		return err
+	}
+	file := tensorfile.New(format)
+	file.Metadata["algorithm"] = m.Algorithm
+	file.Metadata["command"] = m.Command
+	file.Metadata["architecture"] = string(architecture)
+	file.Metadata["level"] = string(level)
 	if err := file.PutTensors("", m.Weights, half); err != nil {
 		return err
 	}
@@ -52,7 +51,8 @@ func (m *Model) Save(path string, half bool) error {
 
 // Load reads a model file, or the model in a run folder.
 func Load(path string) (*Model, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
 		path = filepath.Join(path, FileName)
 	}
 	m, err := load(path)
@@ -63,7 +63,8 @@ func Load(path string) (*Model, error) {
 }
 
 func load(path string) (*Model, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
+	info, err := os.Stat(path)
+	if err == nil && info.Size() > maxFileBytes {
 		return nil, fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
 	}
 	file, err := tensorfile.Load(path, format)
@@ -71,10 +72,11 @@ func load(path string) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{Algorithm: file.Metadata["algorithm"], Command: file.Metadata["command"], Level: new(game.Level)}
-	for key, value := range m.jsonFields() {
-		if err := json.Unmarshal([]byte(file.Metadata[key]), value); err != nil {
-			return nil, fmt.Errorf("its %s is damaged: %w", key, err)
-		}
+	if err := json.Unmarshal([]byte(file.Metadata["architecture"]), &m.Architecture); err != nil {
+		return nil, fmt.Errorf("its architecture is damaged: %w", err)
+	}
+	if err := json.Unmarshal([]byte(file.Metadata["level"]), m.Level); err != nil {
+		return nil, fmt.Errorf("its level is damaged: %w", err)
 	}
 	if err := m.Architecture.Check(m.Level); err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package onnx
+package model
 
 import (
 	"encoding/json"
@@ -13,7 +13,6 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/cpu"
 	"github.com/match3-sim/match3/internal/nn"
-	"github.com/match3-sim/match3/internal/nn/model"
 )
 
 const boards = 1000
@@ -29,7 +28,7 @@ type answers struct {
 }
 
 // answer runs the model as an agent does, on boards a few moves into their games.
-func answer(t *testing.T, m *model.Model) (a answers) {
+func answer(t *testing.T, m *Model) (a answers) {
 	d, network := devicetest.Open(t, cpu.Opener(cpu.Options{})), m.Architecture
 	env, pass := device.NewEnv(d, m.Level, boards), nn.NewPass(d, network, boards, false)
 	weights, seen, legal := device.Make[device.Weight](d, network.Size()), device.NewObserve(d, env.Boards), device.NewMask(d, env.Boards)
@@ -68,7 +67,7 @@ func TestPyTorchAndONNXRuntimeAgreeWithUs(t *testing.T) {
 	paths := []string{"../../../models/dqn.safetensors", "../../../models/ppo-level99.safetensors"}
 	untrained := func(level *game.Level, design nn.Design) {
 		network, path := design.On(level), filepath.Join(dir, fmt.Sprint(len(paths), "-", design.Net, ".safetensors"))
-		devicetest.Check(t, (&model.Model{Architecture: network, Level: level, Weights: network.Random(1)}).Save(path, false))
+		devicetest.Check(t, (&Model{Architecture: network, Level: level, Weights: network.Random(1)}).Save(path, false))
 		paths = append(paths, path)
 	}
 	small, filters, sizes := devicetest.Must(game.Rectangle(3, 7, 4, 9))(t), []int{4, 3}, []int{3, 3}
@@ -82,8 +81,8 @@ func TestPyTorchAndONNXRuntimeAgreeWithUs(t *testing.T) {
 
 	args := []string{"-B", "testdata/compare.py"}
 	for i, path := range paths {
-		m, stem := devicetest.Must(model.Load(path))(t), filepath.Join(dir, fmt.Sprint(i))
-		devicetest.Check(t, os.WriteFile(stem+".onnx", devicetest.Must(Encode(m))(t), 0o666))
+		m, stem := devicetest.Must(Load(path))(t), filepath.Join(dir, fmt.Sprint(i))
+		devicetest.Check(t, os.WriteFile(stem+".onnx", devicetest.Must(m.ONNX())(t), 0o666))
 		devicetest.Check(t, os.WriteFile(stem+".json", devicetest.Must(json.Marshal(answer(t, m)))(t), 0o666))
 		args = append(args, path, stem)
 	}
