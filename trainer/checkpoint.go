@@ -9,9 +9,10 @@ import (
 	"github.com/match3-sim/match3/internal/format/atomicfile"
 	"github.com/match3-sim/match3/internal/format/tensorfile"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/nn/model"
 )
 
-var checkpointFormat = tensorfile.Format{Name: "match3 checkpoint", Version: 1}
+var checkpointFormat = model.WeightsFormat("match3 checkpoint", 1)
 
 // record is what a checkpoint holds about its run, beside the learner's state and the metrics.
 type record struct {

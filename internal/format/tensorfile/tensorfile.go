@@ -14,7 +14,6 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
-	"github.com/match3-sim/match3/internal/env/planes"
 	"github.com/match3-sim/match3/internal/format/atomicfile"
 )
 
@@ -32,6 +31,9 @@ const (
 type Format struct {
 	Name    string
 	Version int
+	// Metadata goes into every new file. CheckMetadata, if it is set, may refuse a file that is read.
+	Metadata      map[string]string
+	CheckMetadata func(map[string]string) error
 }
 
 // File is a safetensors file in memory.
@@ -42,14 +44,9 @@ type File struct {
 
 // New returns an empty file of a format.
 func New(format Format) *File {
-	return &File{
-		Metadata: map[string]string{
-			kindKey:           format.Name,
-			versionKey:        strconv.Itoa(format.Version),
-			planes.VersionKey: strconv.Itoa(planes.Version),
-		},
-		tensors: map[string]safetensors.TensorView{},
-	}
+	metadata := map[string]string{kindKey: format.Name, versionKey: strconv.Itoa(format.Version)}
+	maps.Copy(metadata, format.Metadata)
+	return &File{Metadata: metadata, tensors: map[string]safetensors.TensorView{}}
 }
 
 // Load reads a file and checks its format. Its errors do not name the file.
@@ -100,7 +97,10 @@ func (f *File) checkFormat(format Format) error {
 	if err != nil || version < 1 || version > format.Version {
 		return fmt.Errorf("its format version is %.10q and this program reads up to %d; upgrade match3", f.Metadata[versionKey], format.Version)
 	}
-	return planes.CheckVersion(f.Metadata)
+	if format.CheckMetadata == nil {
+		return nil
+	}
+	return format.CheckMetadata(f.Metadata)
 }
 
 // read looks at the start first, to refuse a large file of another kind at once.

@@ -17,7 +17,7 @@ import (
 )
 
 // Format is that of a Model's file. The features and the built-in value are part of its meaning.
-var Format = tensorfile.Format{Name: "match3 value", Version: 1}
+var Format = model.WeightsFormat("match3 value", 1)
 
 // A file holds weights in units of weightUnit. Those past largestWeight are about to overflow.
 const weightUnit, largestWeight = 1 << 20, 1 << 30

@@ -17,7 +17,7 @@ const FileName = "model.safetensors"
 
 const maxFileBytes = 1 << 30
 
-var format = tensorfile.Format{Name: "match3 model", Version: 1}
+var format = WeightsFormat("match3 model", 1)
 
 // Model is a network with its weights, and the level and command that it was trained with.
 type Model struct {

@@ -1,22 +1,24 @@
-package tensorfile
+package model
 
 import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/match3-sim/match3/internal/format/tensorfile"
 )
 
 func TestAFileRecordsItsObservationsAndOthersAreRefused(t *testing.T) {
 	const key = "observation_version"
-	format, path := Format{Name: "match3 model", Version: 1}, filepath.Join(t.TempDir(), "file")
-	reload := func(file *File) (*File, error) {
+	path := filepath.Join(t.TempDir(), "file")
+	reload := func(file *tensorfile.File) (*tensorfile.File, error) {
 		if err := file.Save(path); err != nil {
 			t.Fatal(err)
 		}
-		return Load(path, format)
+		return tensorfile.Load(path, format)
 	}
 
-	file, err := reload(New(format))
+	file, err := reload(tensorfile.New(format))
 	if err != nil || file.Metadata[key] != "1" {
 		t.Fatalf("a new file: %v, %v", file, err)
 	}
