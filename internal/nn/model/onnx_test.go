@@ -28,19 +28,37 @@ type answers struct {
 }
 
 // answer runs the model as an agent does, on boards a few moves into their games.
-func answer(t *testing.T, m *Model) (a answers) {
-	d, network := devicetest.Open(t, cpu.Opener(cpu.Options{})), m.Architecture
-	env, pass := device.NewEnv(d, m.Level, boards), nn.NewPass(d, network, boards, false)
-	weights, seen, legal := device.Make[device.Weight](d, network.Size()), device.NewObserve(d, env.Boards), device.NewMask(d, env.Boards)
+func answer(t *testing.T, m *Model) answers {
+	d := devicetest.Open(t, cpu.Opener(cpu.Options{}))
+	network := m.Architecture
+	weights := device.Make[device.Weight](d, network.Size())
 	devicetest.Check(t, device.Write(d, weights, network.Pack(m.Weights)...))
+
+	env := device.NewEnv(d, m.Level, boards)
 	ops := []device.Op{device.Reset{Env: env}}
 	for range 4 {
 		ops = append(ops, device.Suggest{Env: env, Agent: device.Greedy}, device.Step{Env: env})
 	}
-	values, width := pass.CopyActions(d), 2*device.PreviewCounts*env.Boards.Layout.Area()
-	previews := device.Preview{Boards: env.Boards, Planes: device.Make[device.Activation](d, device.Tiles(boards)*width*device.Lanes), Stride: width * device.Lanes}
-	ops = append(append(ops, pass.Forward(weights, env.Boards)...), seen, legal, values, previews,
-		device.Act{Mask: legal, Exploration: device.Exploration{Span: 1}, Moves: device.Make[device.MoveCount](d, 1).View(), Values: device.As[device.Activation](values.To).View(), Actions: env.Actions})
+	pass := nn.NewPass(d, network, boards, false)
+	ops = append(ops, pass.Forward(weights, env.Boards)...)
+
+	observe := device.NewObserve(d, env.Boards)
+	mask := device.NewMask(d, env.Boards)
+	values := pass.CopyActions(d)
+	previewWidth := 2 * device.PreviewCounts * env.Boards.Layout.Area()
+	previews := device.Preview{
+		Boards: env.Boards,
+		Planes: device.Make[device.Activation](d, device.Tiles(boards)*previewWidth*device.Lanes),
+		Stride: previewWidth * device.Lanes,
+	}
+	act := device.Act{
+		Mask:        mask,
+		Exploration: device.Exploration{Span: 1},
+		Moves:       device.Make[device.MoveCount](d, 1).View(),
+		Values:      device.As[device.Activation](values.To).View(),
+		Actions:     env.Actions,
+	}
+	ops = append(ops, observe, mask, values, previews, act)
 	devicetest.Check(t, device.Run(d, ops...))
 
 	bySample := func(buffer device.Region, width int) (plain []float32) {
@@ -50,11 +68,16 @@ func answer(t *testing.T, m *Model) (a answers) {
 		}
 		return plain
 	}
-	if a.Values = bySample(values.To, network.Actions()); network.Preview {
-		a.Previews = bySample(previews.Planes, width)
+	a := answers{
+		Planes:  devicetest.Must(device.Read[int8](d, observe.Planes))(t),
+		Masks:   devicetest.Must(device.Read[uint64](d, mask.Masks))(t),
+		Values:  bySample(values.To, network.Actions()),
+		Actions: devicetest.Must(device.Read[int32](d, env.Actions))(t),
+		Scales:  env.Boards.Layout.Scales(),
 	}
-	a.Planes, a.Masks = devicetest.Must(device.Read[int8](d, seen.Planes))(t), devicetest.Must(device.Read[uint64](d, legal.Masks))(t)
-	a.Actions, a.Scales = devicetest.Must(device.Read[int32](d, env.Actions))(t), env.Boards.Layout.Scales()
+	if network.Preview {
+		a.Previews = bySample(previews.Planes, previewWidth)
+	}
 	return a
 }
 
@@ -65,12 +88,20 @@ func TestPyTorchAndONNXRuntimeAgreeWithUs(t *testing.T) {
 	}
 	dir := t.TempDir()
 	paths := []string{"../../../models/dqn.safetensors", "../../../models/ppo-level99.safetensors"}
-	untrained := func(level *game.Level, design nn.Design) {
-		network, path := design.On(level), filepath.Join(dir, fmt.Sprint(len(paths), "-", design.Net, ".safetensors"))
-		devicetest.Check(t, (&Model{Architecture: network, Level: level, Weights: network.Random(1)}).Save(path, false))
+	save := func(level *game.Level, network nn.Architecture) {
+		path := filepath.Join(dir, fmt.Sprint(len(paths), "-", network.Net, ".safetensors"))
+		m := Model{Architecture: network, Level: level, Weights: network.Random(1)}
+		devicetest.Check(t, m.Save(path, false))
 		paths = append(paths, path)
 	}
-	small, filters, sizes := devicetest.Must(game.Rectangle(3, 7, 4, 9))(t), []int{4, 3}, []int{3, 3}
+	untrained := func(level *game.Level, design nn.Design) { save(level, design.On(level)) }
+	small := devicetest.Must(game.Rectangle(3, 7, 4, 9))(t)
+	filters, sizes := []int{4, 3}, []int{3, 3}
+	for _, activation := range nn.Activations() {
+		network := nn.Design{Net: nn.MLP, Hidden: []int{9}}.On(small)
+		network.Head[0].Activation = activation
+		save(small, network)
+	}
 	untrained(small, nn.Design{Filters: []int{2}, Sizes: []int{1}})
 	untrained(small, nn.Design{Net: nn.Unshared, Value: nn.Critic, Filters: filters, Sizes: sizes, Hidden: []int{9}})
 	untrained(small, nn.Design{Net: nn.Deep, Value: nn.Dueling, HideSwaps: true, Filters: filters, Sizes: sizes})
@@ -81,12 +112,15 @@ func TestPyTorchAndONNXRuntimeAgreeWithUs(t *testing.T) {
 
 	args := []string{"-B", "testdata/compare.py"}
 	for i, path := range paths {
-		m, stem := devicetest.Must(Load(path))(t), filepath.Join(dir, fmt.Sprint(i))
+		m := devicetest.Must(Load(path))(t)
+		stem := filepath.Join(dir, fmt.Sprint(i))
 		devicetest.Check(t, os.WriteFile(stem+".onnx", devicetest.Must(m.ONNX())(t), 0o666))
 		devicetest.Check(t, os.WriteFile(stem+".json", devicetest.Must(json.Marshal(answer(t, m)))(t), 0o666))
 		args = append(args, path, stem)
 	}
 	command := exec.Command(python, args...)
-	command.Env, command.Stdout, command.Stderr = append(os.Environ(), "PYTHONPATH=../../../bench"), t.Output(), t.Output()
+	command.Env = append(os.Environ(), "PYTHONPATH=../../../bench")
+	command.Stdout = t.Output()
+	command.Stderr = t.Output()
 	devicetest.Check(t, command.Run())
 }
