@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"pgregory.net/rapid"
@@ -25,9 +26,11 @@ func AnyLevel(t *rapid.T) *game.Level {
 	// rapid favors small numbers, so the details come from a seed that it draws.
 	m := levelMaker{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "level"), 0))}
 	m.rows = 3 + m.IntN(14)
-	m.cols, m.colors = 3+m.IntN(min(16, 128/m.rows)-2), 3+m.IntN(5)
-	if sizes := [][3]int{{8, 8, 5}, {16, 8, m.colors}, {8, 16, m.colors}, {3, 3, m.colors}}; m.IntN(3) == 0 {
-		size := sizes[m.IntN(len(sizes))]
+	m.cols = 3 + m.IntN(min(16, 128/m.rows)-2)
+	m.colors = 3 + m.IntN(5)
+	// Classic's size and the extremes get more than their share.
+	if m.IntN(3) == 0 {
+		size := pick(m, [][3]int{{8, 8, 5}, {16, 8, m.colors}, {8, 16, m.colors}, {3, 3, m.colors}})
 		m.rows, m.cols, m.colors = size[0], size[1], size[2]
 	}
 	fields := map[string]any{"colors": m.colors, "moves": 1 + m.IntN(12), "specials": false, "scoring": "pieces"}
@@ -41,13 +44,18 @@ func AnyLevel(t *rapid.T) *game.Level {
 	return Must(game.ParseLevel("any", text))(t)
 }
 
+// levelMaker draws the parts of a level of one size.
 type levelMaker struct {
 	*rand.Rand
 	rows, cols, colors int
 }
 
+func pick[T any](m levelMaker, choices []T) T { return choices[m.IntN(len(choices))] }
+
+// maybe returns 0 half the time, and otherwise any number up to the limit.
 func (m levelMaker) maybe(limit int) int { return m.IntN(2) * m.IntN(limit+1) }
 
+// grid joins cells into the rows of a level file.
 func (m levelMaker) grid(cells []string) (rows []string) {
 	for row := range m.rows {
 		rows = append(rows, strings.Join(cells[row*m.cols:][:m.cols], " "))
@@ -57,60 +65,114 @@ func (m levelMaker) grid(cells []string) (rows []string) {
 
 // cells fills a board with plain pieces and, at some rate, extras, in which "." is any color.
 func (m levelMaker) cells(extras []string, rate float64) []string {
-	cells, fixedRate := make([]string, m.rows*m.cols), float64(m.IntN(5))/4
+	cells := make([]string, m.rows*m.cols)
+	fixedRate := float64(m.IntN(5)) / 4
 	for i := range cells {
-		if cells[i] = "."; m.Float64() < rate {
-			cells[i] = extras[m.IntN(len(extras))]
+		cells[i] = "."
+		if m.Float64() < rate {
+			cells[i] = pick(m, extras)
 		}
 		if m.Float64() < fixedRate {
 			// Pairs across and stripes down: never a run.
-			cells[i] = strings.Replace(cells[i], ".", fmt.Sprint((i%m.cols/2+i/m.cols)%m.colors), 1)
+			row, col := i/m.cols, i%m.cols
+			color := (col/2 + row) % m.colors
+			cells[i] = strings.Replace(cells[i], ".", fmt.Sprint(color), 1)
 		}
 	}
 	return cells
 }
 
+// cellFamilies has the words of a board for each feature that a level may have or lack.
+var cellFamilies = []string{
+	".h .v .w *",
+	"#",
+	"_",
+	"F1 F2 F3 F4 F5",
+	"C",
+	"S",
+	"I",
+	".b1 .b4 .b9 .b99",
+	"L. L. L.h L.w L* LS LI L.b8",
+}
+
+// addFeatures fills in the fields of a level that is not plain.
 func (m levelMaker) addFeatures(fields map[string]any) {
-	extras := []string{"."}
-	for _, family := range []string{".h .v .w *", "#", "_", "F1 F2 F3 F4 F5", "C", "S", "I", ".b1 .b4 .b9 .b99", "L. L. L.h L.w L* LS LI L.b8"} {
-		if words := strings.Fields(family); m.IntN(2) == 0 {
-			for range 4 {
-				extras = append(extras, words[m.IntN(len(words))])
-			}
-		}
-	}
-	cells := m.cells(extras, []float64{0.05, 0.15, 0.3, 0.6}[m.IntN(4)])
-	jelly, jellyRate, hasJelly := make([]string, len(cells)), m.maybe(50), false
-	var playable [][2]int
-	for i, cell := range cells {
-		if jelly[i] = "0"; cell != "#" {
-			playable = append(playable, [2]int{i / m.cols, i % m.cols})
-			if m.IntN(100) < jellyRate {
-				jelly[i], hasJelly = fmt.Sprint(1+m.IntN(2)), true
-			}
-		}
-	}
-	fields["board"], fields["jelly"] = m.grid(cells), m.grid(jelly)
-	fields["specials"], fields["scoring"] = m.IntN(4) > 0, []string{"points", "points", "pieces"}[m.IntN(3)]
-	fields["bomb_timer"] = []int{1, 3, 7, 99}[m.IntN(4)]
+	extras := m.extras()
+	cells := m.cells(extras, pick(m, []float64{0.05, 0.15, 0.3, 0.6}))
+	jelly, hasJelly := m.jelly(cells)
+	fields["board"] = m.grid(cells)
+	fields["jelly"] = m.grid(jelly)
+	fields["specials"] = m.IntN(4) > 0
+	fields["scoring"] = pick(m, []string{"points", "points", "pieces"})
+	fields["bomb_timer"] = pick(m, []int{1, 3, 7, 99})
+
+	playable := m.playable(cells)
 	if len(playable) == 0 {
 		return
 	}
 	for _, key := range []string{"spawners", "exits"} {
-		if m.Shuffle(len(playable), func(i, j int) { playable[i], playable[j] = playable[j], playable[i] }); m.IntN(4) == 0 {
-			fields[key] = append([][2]int{}, playable[:1+m.IntN(min(len(playable), 12))]...)
+		m.Shuffle(len(playable), func(i, j int) { playable[i], playable[j] = playable[j], playable[i] })
+		if m.IntN(4) == 0 {
+			count := 1 + m.IntN(min(len(playable), 12))
+			fields[key] = slices.Clone(playable[:count])
 		}
 	}
 	keep := map[string]int{"ingredients": m.maybe(4), "bombs": m.maybe(3), "swirls": m.maybe(5)}
+	fields["keep"] = keep
+	fields["goals"] = m.goals(hasJelly, keep["ingredients"] > 0)
+	// A few boards are never refilled.
+	if m.IntN(16) == 0 {
+		fields["spawners"] = []int{}
+		fields["goals"] = nil
+	}
+}
+
+// extras returns some words from about half of the cellFamilies.
+func (m levelMaker) extras() []string {
+	extras := []string{"."}
+	for _, family := range cellFamilies {
+		if m.IntN(2) == 0 {
+			for range 4 {
+				extras = append(extras, pick(m, strings.Fields(family)))
+			}
+		}
+	}
+	return extras
+}
+
+// jelly returns the number of layers under each cell.
+func (m levelMaker) jelly(cells []string) (layers []string, hasJelly bool) {
+	percent := m.maybe(50)
+	layers = slices.Repeat([]string{"0"}, len(cells))
+	for i, cell := range cells {
+		if cell != "#" && m.IntN(100) < percent {
+			layers[i] = fmt.Sprint(1 + m.IntN(2))
+			hasJelly = true
+		}
+	}
+	return layers, hasJelly
+}
+
+// playable returns the row and column of every cell that is not a hole.
+func (m levelMaker) playable(cells []string) (places [][2]int) {
+	for i, cell := range cells {
+		if cell != "#" {
+			places = append(places, [2]int{i / m.cols, i % m.cols})
+		}
+	}
+	return places
+}
+
+func (m levelMaker) goals(hasJelly, hasIngredients bool) map[string]any {
 	collect := make([]int, m.maybe(m.colors))
 	for color := range collect {
 		collect[color] = m.IntN(20)
 	}
-	fields["keep"], fields["goals"] = keep, map[string]any{
-		"jelly": hasJelly && m.IntN(2) == 0, "score": m.maybe([]int{60, 9000}[m.IntN(2)]),
-		"ingredients": min(keep["ingredients"], 1) * m.IntN(6), "collect": collect,
+	jelly := hasJelly && m.IntN(2) == 0
+	score := m.maybe(pick(m, []int{60, 9000}))
+	ingredients := m.IntN(6)
+	if !hasIngredients {
+		ingredients = 0
 	}
-	if m.IntN(16) == 0 {
-		fields["spawners"], fields["goals"] = []int{}, nil
-	}
+	return map[string]any{"jelly": jelly, "score": score, "ingredients": ingredients, "collect": collect}
 }

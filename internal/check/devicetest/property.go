@@ -11,12 +11,18 @@ import (
 // Property checks a property on the same cases every time, unless -rapid.seed or -rapid.checks is given.
 func Property(t *testing.T, cases int, property func(*rapid.T)) {
 	t.Helper()
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": fmt.Sprint(cases), "rapid.nofailfile": "true"} {
-		setting := flag.Lookup(name)
-		if setting.Value.String() == setting.DefValue {
-			Check(t, setting.Value.Set(value))
-			defer func() { Check(t, setting.Value.Set(setting.DefValue)) }()
-		}
-	}
+	defer setFlag(t, "rapid.seed", "1")()
+	defer setFlag(t, "rapid.checks", fmt.Sprint(cases))()
+	defer setFlag(t, "rapid.nofailfile", "true")()
 	rapid.Check(t, property)
+}
+
+// setFlag sets a flag that is at its default, and returns the function that puts it back.
+func setFlag(t *testing.T, name, value string) (restore func()) {
+	setting := flag.Lookup(name)
+	if setting.Value.String() != setting.DefValue {
+		return func() {}
+	}
+	Check(t, setting.Value.Set(value))
+	return func() { Check(t, setting.Value.Set(setting.DefValue)) }
 }

@@ -22,14 +22,15 @@ func Write(path string, fill func(io.Writer) error) error {
 
 // Check tells why Write would fail, before the work whose result it is to hold.
 func Check(path string) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
 		return Explain(path, errors.New("it is a folder or a device, not a file"))
 	}
 	file, err := draft(path)
-	if err == nil {
-		err = file.Cleanup()
+	if err != nil {
+		return Explain(path, err)
 	}
-	return Explain(path, err)
+	return Explain(path, file.Cleanup())
 }
 
 func draft(path string) (*renameio.PendingFile, error) {

@@ -2,7 +2,6 @@
 package picture
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -28,16 +27,18 @@ const (
 // Check tells why a game cannot be drawn, if it cannot.
 func Check(replay game.Replay) error {
 	rounds := 0
-	_, err := watch(replay, func(event game.Event) {
+	countRounds := func(event game.Event) {
 		if event.Stage == game.Hit {
 			rounds++
 		}
-	}, func() error {
+	}
+	tooLong := func() error {
 		if rounds > MaxRounds {
 			return fmt.Errorf("the game has more than %d cascade rounds, which is the most that a GIF shows", MaxRounds)
 		}
 		return nil
-	})
+	}
+	_, err := watch(replay, countRounds, tooLong)
 	return err
 }
 
@@ -49,8 +50,10 @@ func watch(replay game.Replay, watcher func(game.Event), failure func() error) (
 	}
 	g.Watch(watcher)
 	for _, action := range replay.Moves {
-		_, err := g.Step(action)
-		if err := cmp.Or(err, failure()); err != nil {
+		if _, err := g.Step(action); err != nil {
+			return game.State{}, err
+		}
+		if err := failure(); err != nil {
 			return game.State{}, err
 		}
 	}
@@ -68,12 +71,17 @@ func WriteGIF(ctx context.Context, out io.Writer, replay game.Replay) error {
 		return err
 	}
 	frames := newEncoder(out)
+	// A game's watcher cannot return an error, so the first one waits here until the move ends.
 	var failure error
-	a := animation{level: replay.Level, before: start.State(), show: func(s scene, delay int) {
-		if failure = cmp.Or(failure, ctx.Err()); failure == nil {
+	show := func(s scene, delay int) {
+		if failure == nil {
+			failure = ctx.Err()
+		}
+		if failure == nil {
 			failure = frames.add(canvas.draw(s), delay)
 		}
-	}}
+	}
+	a := animation{level: replay.Level, before: start.State(), show: show}
 	a.show(still(a.before), noticeTime)
 	end, err := watch(replay, a.stage, func() error { return failure })
 	if err != nil {
@@ -92,7 +100,11 @@ func ending(level *game.Level, status game.Status) string {
 		return "Game over"
 	}
 	return map[game.Status]string{
-		game.Playing: "Unfinished", game.Won: "Won!", game.Bomb: "Lost: a bomb went off", game.OutOfMoves: "Lost: out of moves", game.Stuck: "Stuck",
+		game.Playing:    "Unfinished",
+		game.Won:        "Won!",
+		game.Bomb:       "Lost: a bomb went off",
+		game.OutOfMoves: "Lost: out of moves",
+		game.Stuck:      "Stuck",
 	}[status]
 }
 
@@ -136,7 +148,8 @@ func (a *animation) swap(cells []int) {
 	a.show(s, aimTime)
 	first, second := s.pieces[cells[0]], s.pieces[cells[1]]
 	for _, part := range []float64{0.25, 0.75, 1} {
-		s.pieces[cells[0]], s.pieces[cells[1]] = first.toward(second, part), second.toward(first, part)
+		s.pieces[cells[0]] = first.toward(second, part)
+		s.pieces[cells[1]] = second.toward(first, part)
 		a.show(s, motionTime)
 	}
 }
@@ -153,7 +166,8 @@ func (a *animation) pop(after game.State) {
 	s := still(after)
 	for i, cell := range after.Board.Cells {
 		if cell.Kind == game.Empty {
-			s.pieces[i].cell, s.pieces[i].shrunk = a.before.Board.Cells[i], true
+			s.pieces[i].cell = a.before.Board.Cells[i]
+			s.pieces[i].shrunk = true
 		}
 	}
 	a.show(s, 2*motionTime)
@@ -169,9 +183,11 @@ func (a *animation) fall(event game.Event) {
 	steps := min(int(longest)+2, 5)
 	for step := 1; step < steps && longest > 0; step++ {
 		time := float64(step) / float64(steps)
+		fallen := longest * time * (1 + time) / 2
 		s := scene{state: a.before}
 		for i, p := range starts {
-			s.pieces = append(s.pieces, p.toward(ends[i], min(1, longest*time*(1+time)/2/max(ends[i].row-p.row, 1))))
+			distance := max(ends[i].row-p.row, 1)
+			s.pieces = append(s.pieces, p.toward(ends[i], min(1, fallen/distance)))
 		}
 		a.show(s, motionTime)
 	}
@@ -180,19 +196,24 @@ func (a *animation) fall(event game.Event) {
 
 // paths returns where each piece is before the board settles, and after.
 func (a *animation) paths(event game.Event) (starts, ends []piece) {
-	old, cols := slices.Clone(a.before.Board.Cells), a.level.Cols()
+	cols := a.level.Cols()
+	// A piece is taken out of old once it is found on the new board.
+	old := slices.Clone(a.before.Board.Cells)
 	for i, end := range still(event.State).pieces {
 		if end.cell.Kind == game.Empty {
 			continue
 		}
-		from, start := event.From[i], end
+		from := event.From[i]
+		start := end
 		start.row, start.col = float64(from.Row), float64(from.Col)
-		if source := from.Row*cols + from.Col; from.Row >= 0 && old[source] == end.cell {
+		source := from.Row*cols + from.Col
+		if from.Row >= 0 && old[source] == end.cell {
 			old[source].Kind = game.Empty
 		} else {
 			start.entersAt = firstRowFrom(a.level.Spawners(), cols, from.Row+1, from.Col)
 		}
-		starts, ends = append(starts, start), append(ends, end)
+		starts = append(starts, start)
+		ends = append(ends, end)
 	}
 	// An ingredient that is nowhere afterwards was collected.
 	for i, cell := range old {
@@ -200,7 +221,8 @@ func (a *animation) paths(event game.Event) (starts, ends []piece) {
 			start := piece{cell: cell, row: float64(i / cols), col: float64(i % cols)}
 			end := start
 			end.row = float64(firstRowFrom(a.level.Exits(), cols, i/cols, i%cols) + 1)
-			starts, ends = append(starts, start), append(ends, end)
+			starts = append(starts, start)
+			ends = append(ends, end)
 		}
 	}
 	return starts, ends

@@ -73,22 +73,32 @@ func newCanvas(level *game.Level) (*canvas, error) {
 	if err != nil {
 		return nil, err
 	}
-	for size, face := range map[float64]*font.Face{14: &c.small, 22: &c.large} {
-		if *face, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: size, DPI: 72, Hinting: font.HintingFull}); err != nil {
-			return nil, err
-		}
+	c.small, err = newFace(typeface, 14)
+	if err != nil {
+		return nil, err
+	}
+	c.large, err = newFace(typeface, 22)
+	if err != nil {
+		return nil, err
 	}
 	for jelly := range int8(len(tiles)) {
-		c.grounds, c.litGrounds = append(c.grounds, drawGround(jelly, false)), append(c.litGrounds, drawGround(jelly, true))
+		c.grounds = append(c.grounds, drawGround(jelly, false))
+		c.litGrounds = append(c.litGrounds, drawGround(jelly, true))
 	}
-	if level.Goals().Ingredients > 0 || slices.ContainsFunc(level.Board().Cells, func(c game.Cell) bool { return c.Kind == game.Ingredient }) {
+	isIngredient := func(cell game.Cell) bool { return cell.Kind == game.Ingredient }
+	if level.Goals().Ingredients > 0 || slices.ContainsFunc(level.Board().Cells, isIngredient) {
 		c.exits = level.Exits()
 	}
 	size := image.Pt(level.Cols()*tile, level.Rows()*tile)
 	width := max(size.X+2*margin, minWidth)
-	c.board = image.Rectangle{Max: size}.Add(image.Pt((width-size.X)/2, c.layOutHeader(width)))
+	headerHeight := c.layOutHeader(width)
+	c.board = image.Rectangle{Max: size}.Add(image.Pt((width-size.X)/2, headerHeight))
 	c.image = image.NewRGBA(image.Rect(0, 0, width, c.board.Max.Y+margin))
 	return c, nil
+}
+
+func newFace(typeface *opentype.Font, size float64) (font.Face, error) {
+	return opentype.NewFace(typeface, &opentype.FaceOptions{Size: size, DPI: 72, Hinting: font.HintingFull})
 }
 
 func (c *canvas) draw(s scene) *image.RGBA {
@@ -119,11 +129,13 @@ func (c *canvas) draw(s scene) *image.RGBA {
 }
 
 func (c *canvas) square(row, col float64) image.Rectangle {
-	return image.Rect(0, 0, tile, tile).Add(c.board.Min).Add(image.Pt(int(math.Round(col*tile)), int(math.Round(row*tile))))
+	corner := image.Pt(int(math.Round(col*tile)), int(math.Round(row*tile)))
+	return image.Rect(0, 0, tile, tile).Add(c.board.Min).Add(corner)
 }
 
 func (c *canvas) stamp(sprite image.Image, cell int) {
-	draw.Draw(c.image, c.square(float64(cell/c.level.Cols()), float64(cell%c.level.Cols())), sprite, image.Point{}, draw.Over)
+	row, col := cell/c.level.Cols(), cell%c.level.Cols()
+	draw.Draw(c.image, c.square(float64(row), float64(col)), sprite, image.Point{}, draw.Over)
 }
 
 func (c *canvas) drawPiece(p piece) {
@@ -139,13 +151,15 @@ func (c *canvas) drawPiece(p piece) {
 
 func (c *canvas) sprite(cell game.Cell, side int) image.Image {
 	key := spriteKey{cell, side}
-	if c.sprites[key] == nil {
-		c.sprites[key] = drawSprite(cell, c.small)
-		if full := c.sprites[key]; side != tile {
-			scaled := image.NewRGBA(image.Rect(0, 0, side, side))
-			xdraw.CatmullRom.Scale(scaled, scaled.Rect, full, full.Bounds(), draw.Src, nil)
-			c.sprites[key] = scaled
-		}
+	if sprite, drawn := c.sprites[key]; drawn {
+		return sprite
 	}
-	return c.sprites[key]
+	sprite := drawSprite(cell, c.small)
+	if side != tile {
+		scaled := image.NewRGBA(image.Rect(0, 0, side, side))
+		xdraw.CatmullRom.Scale(scaled, scaled.Rect, sprite, sprite.Bounds(), draw.Src, nil)
+		sprite = scaled
+	}
+	c.sprites[key] = sprite
+	return sprite
 }

@@ -41,9 +41,11 @@ func newEncoder(out io.Writer) *encoder {
 func (e *encoder) add(picture *image.RGBA, delay int) error {
 	first := e.last == nil
 	if first {
-		e.last, e.delta = make([]byte, len(picture.Pix)), image.NewPaletted(picture.Rect, e.palette)
+		e.last = make([]byte, len(picture.Pix))
+		e.delta = image.NewPaletted(picture.Rect, e.palette)
 	}
-	frame := e.delta.SubImage(e.compare(picture)).(*image.Paletted)
+	changed := e.compare(picture)
+	frame := e.delta.SubImage(changed).(*image.Paletted)
 	e.buffer.Reset()
 	err := gif.EncodeAll(&e.buffer, &gif.GIF{
 		Image: []*image.Paletted{frame}, Delay: []int{delay}, Disposal: []byte{gif.DisposalNone},
@@ -72,15 +74,18 @@ func (e *encoder) close() error {
 func (e *encoder) compare(picture *image.RGBA) (changed image.Rectangle) {
 	clear(e.delta.Pix)
 	for y := range picture.Rect.Dy() {
-		row, was := picture.Pix[y*picture.Stride:][:picture.Stride], e.last[y*picture.Stride:][:picture.Stride]
+		row := picture.Pix[y*picture.Stride:][:picture.Stride]
+		was := e.last[y*picture.Stride:][:picture.Stride]
 		if bytes.Equal(row, was) {
 			continue
 		}
 		left, right := len(row), 0
 		for x := range picture.Rect.Dx() {
-			if pixel := binary.BigEndian.Uint32(row[4*x:]); pixel != binary.BigEndian.Uint32(was[4*x:]) {
+			pixel := binary.BigEndian.Uint32(row[4*x:])
+			if pixel != binary.BigEndian.Uint32(was[4*x:]) {
 				e.delta.Pix[y*e.delta.Stride+x] = e.index(pixel >> 8)
-				left, right = min(left, x), x
+				left = min(left, x)
+				right = x
 			}
 		}
 		changed = changed.Union(image.Rect(left, y, right+1, y+1))

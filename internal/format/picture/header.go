@@ -96,7 +96,8 @@ func (c *canvas) drawHeader(state game.State) {
 
 // drawBanner puts a line of text across the middle of the board.
 func (c *canvas) drawBanner(text string) {
-	middle, width := c.board.Min.Add(c.board.Max).Div(2), measure(c.large, text)
+	middle := c.board.Min.Add(c.board.Max).Div(2)
+	width := measure(c.large, text)
 	box := image.Rect(-width/2-20, -24, width/2+20, 24).Add(middle)
 	draw.Draw(c.image, box, image.NewUniform(white), image.Point{}, draw.Src)
 	draw.Draw(c.image, box.Inset(2), image.NewUniform(backdrop), image.Point{}, draw.Src)
@@ -104,7 +105,8 @@ func (c *canvas) drawBanner(text string) {
 }
 
 func (c *canvas) write(face font.Face, ink color.Color, x, baseline int, text string) {
-	(&font.Drawer{Dst: c.image, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(x, baseline)}).DrawString(text)
+	drawer := font.Drawer{Dst: c.image, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(x, baseline)}
+	drawer.DrawString(text)
 }
 
 func measure(face font.Face, text string) int { return font.MeasureString(face, text).Ceil() }

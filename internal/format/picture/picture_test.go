@@ -63,7 +63,8 @@ func TestTheFramesAddUpToTheGamesEnd(t *testing.T) {
 		if !bytes.Equal(got.Pix, want.Pix) {
 			t.Errorf("%s: the last frame is not the end of the game", level.Name())
 		}
-		if whole := len(decoded.Image) * len(got.Pix) / 4; decoded.LoopCount != 0 || len(decoded.Image) < 20 || area > whole*3/4 {
+		whole := len(decoded.Image) * len(got.Pix) / 4
+		if decoded.LoopCount != 0 || len(decoded.Image) < 20 || area > whole*3/4 {
 			t.Errorf("%s: loop count %d, %d frames, %d of %d pixels", level.Name(), decoded.LoopCount, len(decoded.Image), area, whole)
 		}
 	}

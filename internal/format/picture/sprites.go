@@ -87,8 +87,10 @@ func newTile() *gg.Context {
 func drawGround(jelly int8, hit bool) image.Image {
 	c := newTile()
 	c.DrawRoundedRectangle(-19, -19, 38, 38, 4)
-	if c.SetColor(tiles[jelly]); hit {
+	if hit {
 		c.SetColor(flash)
+	} else {
+		c.SetColor(tiles[jelly])
 	}
 	c.Fill()
 	for layer := range jelly {

@@ -15,10 +15,16 @@ var NameFont = font.Font{Typeface: "Liberation", Variant: "Mono", Size: 8.5}
 
 // New returns an empty chart with a title, the labels of its axes, and a grid.
 func New(title, x, y string) *plot.Plot {
-	chart, grid := plot.New(), plotter.NewGrid()
-	chart.Title.Text, chart.X.Label.Text, chart.Y.Label.Text = title, x, y
-	chart.Legend.TextStyle.Font, chart.Legend.Padding = NameFont, 2
-	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 0xdd}, color.Gray{Y: 0xdd}
+	chart := plot.New()
+	chart.Title.Text = title
+	chart.X.Label.Text = x
+	chart.Y.Label.Text = y
+	chart.Legend.TextStyle.Font = NameFont
+	chart.Legend.Padding = 2
+
+	grid := plotter.NewGrid()
+	grid.Vertical.Color = color.Gray{Y: 0xdd}
+	grid.Horizontal.Color = color.Gray{Y: 0xdd}
 	chart.Add(grid)
 	return chart
 }
@@ -26,7 +32,8 @@ func New(title, x, y string) *plot.Plot {
 // Short writes a number in three digits, as in 12.6k.
 func Short(value float64) string {
 	units := []string{"", "k", "M", "G", "T"}
-	for ; value >= 999.5 && len(units) > 1; value /= 1000 {
+	for value >= 999.5 && len(units) > 1 {
+		value /= 1000
 		units = units[1:]
 	}
 	return fmt.Sprintf("%.3g%s", value, units[0])

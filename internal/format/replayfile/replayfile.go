@@ -4,7 +4,6 @@ package replayfile
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -48,25 +47,32 @@ func Read(name string, input io.Reader, visit func(Game) error) error {
 			return err
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+	err := lines.Err()
+	switch {
+	case errors.Is(err, bufio.ErrTooLong):
 		return fmt.Errorf("%s: line %d is longer than %d MiB; a replay file has one game on each line", name, number+1, maxLineBytes>>20)
-	}
-	if lines.Err() == nil && games == 0 {
+	case err != nil:
+		return err
+	case games == 0:
 		return fmt.Errorf("%s holds no games", name)
 	}
-	return lines.Err()
+	return nil
 }
 
 func play(number int, line []byte) Game {
 	replay, err := game.ParseReplay(line)
-	var frames []game.Frame
-	if err == nil {
-		frames, err = replay.Play()
-	}
 	if err != nil {
-		return Game{Line: number, Err: fmt.Errorf("line %d: %w", number, err)}
+		return badLine(number, err)
+	}
+	frames, err := replay.Play()
+	if err != nil {
+		return badLine(number, err)
 	}
 	return Game{Line: number, Replay: replay, Frames: frames}
+}
+
+func badLine(number int, err error) Game {
+	return Game{Line: number, Err: fmt.Errorf("line %d: %w", number, err)}
 }
 
 // Append adds a game to a file, which it creates if need be. If that fails, the file is as it was.
@@ -76,10 +82,14 @@ func Append(path string, replay game.Replay) error {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
-	if err == nil {
-		err = cmp.Or(appendLine(file, line), file.Close())
+	if err != nil {
+		return atomicfile.Explain(path, err)
 	}
-	return atomicfile.Explain(path, err)
+	if err := appendLine(file, line); err != nil {
+		_ = file.Close() // The first failure is the one to report.
+		return atomicfile.Explain(path, err)
+	}
+	return atomicfile.Explain(path, file.Close())
 }
 
 func appendLine(file *os.File, line []byte) error {
@@ -87,13 +97,23 @@ func appendLine(file *os.File, line []byte) error {
 	if err != nil {
 		return err
 	}
-	// An editor may have left the last line open.
-	last := []byte{'\n'}
-	if _, err := file.ReadAt(last, max(size-1, 0)); size > 0 && err == nil && last[0] != '\n' {
+	if endsMidLine(file, size) {
 		line = append([]byte{'\n'}, line...)
 	}
-	if _, err = file.Write(append(line, '\n')); err != nil {
+	line = append(line, '\n')
+	if _, err := file.Write(line); err != nil {
 		_ = file.Truncate(size) // The first failure is the one to report.
+		return err
 	}
-	return err
+	return nil
+}
+
+// endsMidLine reports whether a file's last line has no newline, as an editor may leave it.
+func endsMidLine(file *os.File, size int64) bool {
+	if size == 0 {
+		return false
+	}
+	last := make([]byte, 1)
+	_, err := file.ReadAt(last, size-1)
+	return err == nil && last[0] != '\n'
 }

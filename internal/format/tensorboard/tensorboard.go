@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/match3-sim/match3/internal/format/proto"
@@ -12,8 +13,15 @@ import (
 
 // The field numbers of TensorFlow's event.proto and summary.proto.
 const (
-	eventWallTime, eventStep, eventFileVersion, eventSummary = 1, 2, 3, 5
-	summaryValue, valueTag, valueSimple                      = 1, 1, 2
+	eventWallTime    = 1
+	eventStep        = 2
+	eventFileVersion = 3
+	eventSummary     = 5
+
+	summaryValue = 1
+
+	valueTag    = 1
+	valueSimple = 2
 )
 
 // Scalar is one point of a chart.
@@ -29,7 +37,8 @@ func Header(at time.Time) []byte { return record(event(at).Text(eventFileVersion
 func Scalars(at time.Time, step int, scalars []Scalar) []byte {
 	var summary proto.Message
 	for _, s := range scalars {
-		summary = summary.Bytes(summaryValue, proto.Message{}.Text(valueTag, s.Tag).Float(valueSimple, float32(s.Value)))
+		value := proto.Message{}.Text(valueTag, s.Tag).Float(valueSimple, float32(s.Value))
+		summary = summary.Bytes(summaryValue, value)
 	}
 	return record(event(at).Int(eventStep, step).Bytes(eventSummary, summary))
 }
@@ -39,11 +48,14 @@ func event(at time.Time) proto.Message {
 }
 
 // record frames a message as TFRecord does: its length and then itself, each with a checksum.
-func record(message []byte) (framed []byte) {
-	const checksumMask = 0xa282ead8
-	for _, part := range [][]byte{binary.LittleEndian.AppendUint64(nil, uint64(len(message))), message} {
-		sum := crc32.Checksum(part, crc32.MakeTable(crc32.Castagnoli))
-		framed = binary.LittleEndian.AppendUint32(append(framed, part...), bits.RotateLeft32(sum, -15)+checksumMask)
-	}
-	return framed
+func record(message []byte) []byte {
+	length := binary.LittleEndian.AppendUint64(nil, uint64(len(message)))
+	return slices.Concat(length, checksum(length), message, checksum(message))
+}
+
+// checksum is TFRecord's masked CRC-32C.
+func checksum(data []byte) []byte {
+	const mask = 0xa282ead8
+	sum := crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))
+	return binary.LittleEndian.AppendUint32(nil, bits.RotateLeft32(sum, -15)+mask)
 }
