@@ -32,7 +32,7 @@ type Device struct {
 	reference bool
 	scalar    bool
 	kernels   simd.Kernels
-	crew      crew
+	pool      pool
 	operands  [2][]float32
 	scratch   [][]float32
 	blocks    [][]byte
@@ -54,7 +54,8 @@ func New(options Options) *Device {
 		d.threads = runtime.GOMAXPROCS(0)
 	}
 	d.threads = min(d.threads, maxThreads)
-	d.crew.awake, d.scratch = make([]atomic.Bool, d.threads), make([][]float32, d.threads)
+	d.pool.workers = make([]worker, d.threads)
+	d.scratch = make([][]float32, d.threads)
 	if options.Kernels != nil {
 		d.kernels = *options.Kernels
 	} else if allowed, err := simd.Allowed(); err != nil {
