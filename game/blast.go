@@ -47,8 +47,10 @@ func (x *blast) begin(groups []group) {
 // combination starts from two swapped pieces. The pivot is the later in scan order.
 func (x *blast) combination(first, pivot int) {
 	cells := x.board.Cells
-	x.hit[first], x.hit[pivot], x.spent[first], x.spent[pivot] = true, true, true, true
-	switch one, other := cells[first], cells[pivot]; {
+	one, other := cells[first], cells[pivot]
+	x.hit[first], x.hit[pivot] = true, true
+	x.spent[first], x.spent[pivot] = true, true
+	switch {
 	case one.Kind == ColorBomb && other.Kind == ColorBomb:
 		for cell := range cells {
 			x.hit[cell], x.spent[cell] = true, true
@@ -103,7 +105,7 @@ func (x *blast) chain() {
 			case Wrapped:
 				x.box(at, 1, 1)
 				x.arms[at] = pieces.ArmedSmall
-			default:
+			case ColorBomb:
 				x.clear(x.commonest())
 			}
 		}
@@ -118,7 +120,8 @@ func (x *blast) splash() {
 			continue
 		}
 		for _, next := range b.adjacent(at) {
-			if c := b.Cells[next]; c.obstacle() || c.Kind == Swirl && c.loose() {
+			neighbor := b.Cells[next]
+			if neighbor.obstacle() || neighbor.Kind == Swirl && neighbor.loose() {
 				x.hit[next] = true
 			}
 		}
@@ -128,13 +131,15 @@ func (x *blast) splash() {
 // beams hits the cells in each direction, up to and including the first swirl.
 func (x *blast) beams(from int, steps []Position) {
 	for _, step := range steps {
-		for at := x.board.position(from); ; {
+		at := x.board.position(from)
+		for {
 			at = Position{at.Row + step.Row, at.Col + step.Col}
 			cell, ok := x.board.index(at.Row, at.Col)
 			if !ok {
 				break
 			}
-			if x.hit[cell] = true; x.board.Cells[cell].Kind == Swirl {
+			x.hit[cell] = true
+			if x.board.Cells[cell].Kind == Swirl {
 				break
 			}
 		}

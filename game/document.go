@@ -26,10 +26,13 @@ type place struct {
 
 // line returns the line of a value, or of the nearest thing around it that is known; 0 if none is.
 func (d document) line(path string) int {
-	for ; ; path = path[:strings.LastIndex(path, ".")] {
-		if at, ok := d.places[path]; ok || !strings.Contains(path, ".") {
+	for {
+		at, known := d.places[path]
+		lastDot := strings.LastIndex(path, ".")
+		if known || lastDot < 0 {
 			return at.line
 		}
+		path = path[:lastDot]
 	}
 }
 
@@ -42,22 +45,36 @@ func mistake(line int, format string, args ...any) error {
 }
 
 func decode(text []byte) (document, error) {
-	d := document{places: map[string]place{}}
-	var err error
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		if err = json.Unmarshal(text, &d.fields); err == nil {
-			err = d.locateJSON(json.NewDecoder(bytes.NewReader(text)), &lineCounter{text: text}, "")
-		}
-	} else if err = toml.Unmarshal(text, &d.fields); err == nil {
-		d.locateTOML(text)
+		return decodeJSON(text)
 	}
+	return decodeTOML(text)
+}
+
+func decodeJSON(text []byte) (document, error) {
+	d, lines := document{places: map[string]place{}}, &lineCounter{text: text}
+	err := json.Unmarshal(text, &d.fields)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return d, mistake(lines.at(int(syntax.Offset)), "not valid JSON: %w", err)
+	}
+	if err != nil {
+		return d, err
+	}
+	return d, d.locateJSON(json.NewDecoder(bytes.NewReader(text)), lines, "")
+}
+
+func decodeTOML(text []byte) (document, error) {
+	d := document{places: map[string]place{}}
+	err := toml.Unmarshal(text, &d.fields)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
-		err = mistake(line, "not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
-	} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = mistake((&lineCounter{text: text}).at(int(syntax.Offset)), "not valid JSON: %w", err)
+		return d, mistake(line, "not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	return d, err
+	if err != nil {
+		return d, err
+	}
+	d.locateTOML(text)
+	return d, nil
 }
 
 // lineCounter turns offsets into line numbers. They must be asked for in order.
@@ -94,7 +111,8 @@ func (d document) locateJSON(tokens *json.Decoder, lines *lineCounter, path stri
 	for i := 0; tokens.More(); i++ {
 		var key any = i
 		if token == json.Delim('{') {
-			if key, err = tokens.Token(); err != nil {
+			key, err = tokens.Token()
+			if err != nil {
 				return err
 			}
 			if seen[key] {
@@ -110,48 +128,57 @@ func (d document) locateJSON(tokens *json.Decoder, lines *lineCounter, path stri
 	return err
 }
 
-// locateTOML walks a text that is known to be well formed.
+// tomlLocator walks a TOML text that is known to be well formed, and notes where its values are.
+type tomlLocator struct {
+	parser unstable.Parser
+	lines  lineCounter
+	places map[string]place
+}
+
 func (d document) locateTOML(text []byte) {
-	var parser unstable.Parser
-	parser.Reset(text)
-	lines := lineCounter{text: text}
-	keyPath := func(path string, node *unstable.Node) string {
-		for keys := node.Key(); keys.Next(); {
-			path = childPath(path, string(keys.Node().Data))
-			if _, known := d.places[path]; !known {
-				d.places[path] = place{line: lines.at(int(keys.Node().Raw.Offset))}
-			}
-		}
-		return path
-	}
-	var visit func(path string, node *unstable.Node)
-	visit = func(path string, node *unstable.Node) {
-		switch node.Kind {
-		case unstable.KeyValue:
-			visit(keyPath(path, node), node.Value())
-		case unstable.InlineTable:
-			for children := node.Children(); children.Next(); {
-				visit(path, children.Node())
-			}
-		case unstable.Array:
-			for i, children := 0, node.Children(); children.Next(); i++ {
-				visit(childPath(path, i), children.Node())
-			}
-		default:
-			raw := parser.Raw(node.Raw)
-			at := place{lines.at(int(node.Raw.Offset)), bytes.Contains(raw, []byte("\n"))}
-			// TOML drops a line break that comes right after the opening quotes.
-			if at.spans && raw[3] == '\n' {
-				at.line++
-			}
-			d.places[path] = at
-		}
-	}
-	for table := ""; parser.NextExpression(); {
-		if node := parser.Expression(); node.Kind == unstable.KeyValue {
-			visit(table, node)
+	l := tomlLocator{lines: lineCounter{text: text}, places: d.places}
+	l.parser.Reset(text)
+	table := ""
+	for l.parser.NextExpression() {
+		node := l.parser.Expression()
+		if node.Kind == unstable.KeyValue {
+			l.visit(table, node)
 		} else {
-			table = keyPath("", node)
+			table = l.keyPath("", node)
 		}
+	}
+}
+
+// keyPath adds the parts of a node's dotted key to a path.
+func (l *tomlLocator) keyPath(path string, node *unstable.Node) string {
+	for keys := node.Key(); keys.Next(); {
+		path = childPath(path, string(keys.Node().Data))
+		if _, known := l.places[path]; !known {
+			l.places[path] = place{line: l.lines.at(int(keys.Node().Raw.Offset))}
+		}
+	}
+	return path
+}
+
+func (l *tomlLocator) visit(path string, node *unstable.Node) {
+	switch node.Kind {
+	case unstable.KeyValue:
+		l.visit(l.keyPath(path, node), node.Value())
+	case unstable.InlineTable:
+		for children := node.Children(); children.Next(); {
+			l.visit(path, children.Node())
+		}
+	case unstable.Array:
+		for i, children := 0, node.Children(); children.Next(); i++ {
+			l.visit(childPath(path, i), children.Node())
+		}
+	default:
+		raw := l.parser.Raw(node.Raw)
+		at := place{line: l.lines.at(int(node.Raw.Offset)), spans: bytes.Contains(raw, []byte("\n"))}
+		// TOML drops a line break that comes right after the three opening quotes.
+		if at.spans && raw[3] == '\n' {
+			at.line++
+		}
+		l.places[path] = at
 	}
 }

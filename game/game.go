@@ -133,8 +133,9 @@ func (g *Game) Step(action int) (Result, error) {
 	settled := m.play(action)
 	result := Result{Score: m.score, Certain: preview.Certain}
 	g.state.addScore(m.score)
-	m.round, m.score = 0, 0
-	if g.legal = []int{}; settled {
+	m.round, m.score = 0, 0 // Later events are outside the rounds, and the state has the score.
+	g.legal = []int{}
+	if settled {
 		result.Shuffled = g.endMove(m)
 	} else {
 		g.state.Status = Stuck
@@ -161,14 +162,16 @@ func (m *move) judge() {
 }
 
 func (g *Game) endMove(m *move) (shuffled bool) {
-	if m.judge(); g.state.Status != Playing {
+	m.judge()
+	if g.state.Status != Playing {
 		return false
 	}
 	if !m.ateChocolate {
 		g.spreadChocolate(m)
 	}
 	b := &g.state.Board
-	if g.legal = b.Legal(); len(g.legal) > 0 {
+	g.legal = b.Legal()
+	if len(g.legal) > 0 {
 		return false
 	}
 	g.deal(b.where(func(c Cell) bool { return c.Kind == Plain && c.loose() }), m.draws)
@@ -209,7 +212,8 @@ func (g *Game) deal(open []int, draws *chance.Stream) {
 		if len(redraw) > 0 {
 			continue
 		}
-		if g.legal = b.Legal(); len(g.legal) > 0 {
+		g.legal = b.Legal()
+		if len(g.legal) > 0 {
 			return
 		}
 		if len(open) == 0 {

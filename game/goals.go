@@ -1,48 +1,92 @@
 package game
 
 // goals reads a level's goals, and refuses those that nothing on the level could meet.
-func (r *reader) goals(l *Level) {
-	unmet := func(path, format string, args ...any) {
-		r.keep(mistake(r.line(path), path+" cannot be met: "+format, args...))
+func (r *reader) goals(l *Level) Goals {
+	return Goals{
+		Jelly:       r.jellyGoal(l),
+		Ingredients: r.ingredientGoal(l),
+		Score:       r.scoreGoal(l),
+		Collect:     r.collectGoal(l),
 	}
-	b, goals := &l.board, &l.goals
-	refills := len(l.spawners) > 0
+}
 
-	if jelly := r.values["goals.jelly"]; jelly != int64(0) && jelly != 0.0 && typed(r, "goals.jelly", false, "true or false") {
-		if goals.Jelly = b.JellyLeft(); goals.Jelly == 0 {
-			unmet("goals.jelly", "the level has no jelly; add a jelly grid, or drop the goal")
+func (r *reader) cannotBeMet(path, format string, args ...any) {
+	r.failAt(path, path+" cannot be met: "+format, args...)
+}
+
+func (r *reader) jellyGoal(l *Level) int {
+	const path = "goals.jelly"
+	// As for the other goals, 0 is no goal.
+	if r.values[path] == int64(0) || r.values[path] == 0.0 {
+		return 0
+	}
+	if !typed(r, path, false, "true or false") {
+		return 0
+	}
+	layers := l.board.JellyLeft()
+	if layers == 0 {
+		r.cannotBeMet(path, "the level has no jelly; add a jelly grid, or drop the goal")
+	}
+	return layers
+}
+
+func (r *reader) ingredientGoal(l *Level) int {
+	const path = "goals.ingredients"
+	goal, onBoard := r.goalCount(path, maxIngredientGoal), l.board.count(Ingredient)
+	moreCome := l.keep.Ingredients > 0 && len(l.spawners) > 0
+	if goal > onBoard && !moreCome {
+		r.cannotBeMet(path, "it asks for %d, the board has %d, and no more come; that takes keep.ingredients and a spawner", goal, onBoard)
+	}
+	if goal > 0 && len(l.exits) == 0 {
+		r.cannotBeMet(path, "the level has no exit")
+	}
+	return goal
+}
+
+func (r *reader) scoreGoal(l *Level) int {
+	const path = "goals.score"
+	goal := r.goalCount(path, maxScoreGoal)
+	if !l.points {
+		r.checkEnoughPieces(l, path, goal)
+	}
+	return goal
+}
+
+func (r *reader) collectGoal(l *Level) (counts [maxColors]int) {
+	const path = "goals.collect"
+	if r.values[path] == false {
+		return counts
+	}
+	for color, entry := range r.list(path, "a list of counts, one for each color") {
+		count := r.goalCount(entry, maxCollectGoal)
+		if color < l.colors {
+			r.checkEnoughPieces(l, path, count)
+			counts[color] = count
+		} else if count > 0 {
+			r.cannotBeMet(path, "it asks for color %d, and with %d colors the last is %d", color, l.colors, l.colors-1)
 		}
 	}
+	return counts
+}
 
-	goals.Ingredients = r.number("goals.ingredients", 0, 0, maxIngredientGoal)
-	if onBoard := b.count(Ingredient); goals.Ingredients > onBoard && (l.keep.Ingredients == 0 || !refills) {
-		unmet("goals.ingredients", "it asks for %d, the board has %d, and no more come; that takes keep.ingredients and a spawner", goals.Ingredients, onBoard)
+// goalCount reads a goal that is a number. As for jelly, false is no goal.
+func (r *reader) goalCount(path string, most int) int {
+	if r.values[path] == false {
+		return 0
 	}
-	if goals.Ingredients > 0 && len(l.exits) == 0 {
-		unmet("goals.ingredients", "the level has no exit")
-	}
+	return r.number(path, 0, 0, most)
+}
 
-	// With no spawner there is a last piece. Groups earn more, but fewer than they use up.
-	pieces := len(b.where(Cell.takesColor))
-	if l.specials {
-		pieces *= 2
-	}
-	goals.Score = r.number("goals.score", 0, 0, maxScoreGoal)
-	if !refills && !l.points && goals.Score > pieces {
-		unmet("goals.score", "it asks for %d pieces, the board can give %d at most, and there is no spawner", goals.Score, pieces)
-	}
-	if r.values["goals.collect"] == false {
+// checkEnoughPieces refuses a goal of more pieces than a level with no spawner can ever have.
+func (r *reader) checkEnoughPieces(l *Level, path string, wanted int) {
+	if len(l.spawners) > 0 {
 		return
 	}
-	for color, path := range r.list("goals.collect", "a list of counts, one for each color") {
-		switch count := r.number(path, 0, 0, maxCollectGoal); {
-		case count == 0:
-		case color >= l.colors:
-			unmet("goals.collect", "it asks for color %d, and with %d colors the last is %d", color, l.colors, l.colors-1)
-		case !refills && count > pieces:
-			unmet("goals.collect", "it asks for %d pieces, the board can give %d at most, and there is no spawner", count, pieces)
-		default:
-			goals.Collect[color] = count
-		}
+	most := len(l.board.where(Cell.takesColor))
+	if l.specials {
+		most *= 2 // Groups earn more pieces, but fewer than they use up.
+	}
+	if wanted > most {
+		r.cannotBeMet(path, "it asks for %d pieces, the board can give %d at most, and there is no spawner", wanted, most)
 	}
 }

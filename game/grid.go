@@ -72,20 +72,24 @@ func (g *grid) addRow(text string, line int) error {
 	if g.rows > 0 && len(words) != g.cols {
 		return mistake(line, "%s row %d has %d cells; expected %d, as in row 0", g.key, g.rows, len(words), g.cols)
 	}
-	g.rows, g.cols, g.words, g.lines = g.rows+1, len(words), append(g.words, words...), append(g.lines, line)
+	g.rows++
+	g.cols = len(words)
+	g.words = append(g.words, words...)
+	g.lines = append(g.lines, line)
 	return nil
 }
 
 func (g grid) board(colors int) (Board, error) {
-	b := Board{g.rows, g.cols, make([]Cell, len(g.words)), make([]int8, len(g.words))}
+	b := Board{Rows: g.rows, Cols: g.cols, Cells: make([]Cell, len(g.words)), Jelly: make([]int8, len(g.words))}
 	for i, word := range g.words {
-		var err error
-		if b.Cells[i], err = parseCell(word); err != nil {
+		cell, err := parseCell(word)
+		if err != nil {
 			return b, g.mistake(i, "%v", err)
 		}
-		if int(b.Cells[i].Color) >= colors {
+		if int(cell.Color) >= colors {
 			return b, g.mistake(i, "with %d colors, expected a color from 0 to %d", colors, colors-1)
 		}
+		b.Cells[i] = cell
 	}
 	if runs := b.runs(); len(runs) > 0 {
 		return b, g.mistake(runs[0], "it starts a run of three, and a level may start with none")
@@ -93,13 +97,15 @@ func (g grid) board(colors int) (Board, error) {
 	return b, nil
 }
 
+var jellyLayers = map[string]int8{".": 0, "#": 0, "0": 0, "1": 1, "2": 2}
+
 // addJelly reads the grid as the board's jelly.
 func (g grid) addJelly(b Board) error {
 	if g.rows != b.Rows || g.cols != b.Cols {
 		return mistake(g.lines[0], "jelly is %d×%d; expected %d×%d, like the board", g.rows, g.cols, b.Rows, b.Cols)
 	}
 	for i, word := range g.words {
-		layers, ok := map[string]int8{".": 0, "#": 0, "0": 0, "1": 1, "2": 2}[word]
+		layers, ok := jellyLayers[word]
 		if !ok {
 			return g.mistake(i, `expected 0, 1 or 2, or "." or # for none`)
 		}

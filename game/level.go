@@ -132,8 +132,9 @@ func (l *Level) GoalsLeft(s State) Goals {
 // from the top, a point for each piece, and nothing more.
 func (l *Level) Plain() bool {
 	top, _ := l.board.ends()
-	return !l.specials && !l.points && !l.HasGoals() && l.keep == Keep{} && l.board.JellyLeft() == 0 &&
-		slices.Equal(l.spawners, top) && !slices.ContainsFunc(l.board.Cells, func(c Cell) bool { return c.Kind != Plain || c.Locked })
+	plainRules := !l.specials && !l.points && !l.HasGoals() && l.keep == Keep{} && slices.Equal(l.spawners, top)
+	notPlain := func(c Cell) bool { return c.Kind != Plain || c.Locked }
+	return plainRules && l.board.JellyLeft() == 0 && !slices.ContainsFunc(l.board.Cells, notPlain)
 }
 
 // SameGame reports whether two levels differ in nothing but their names.
@@ -165,45 +166,68 @@ func (b *Board) ends() (top, bottom []int) {
 // MarshalJSON writes the level in the form that ParseLevel reads.
 func (l *Level) MarshalJSON() ([]byte, error) {
 	fields := map[string]any{
-		"name": l.name, "colors": l.colors, "moves": l.moves, "board": l.board.Lines(),
-		"specials": l.specials, "scoring": map[bool]string{true: "points", false: "pieces"}[l.points],
+		"name":     l.name,
+		"colors":   l.colors,
+		"moves":    l.moves,
+		"board":    l.board.Lines(),
+		"specials": l.specials,
+		"scoring":  "pieces",
 	}
-	putIf := func(needed bool, key string, value any) {
-		if needed {
-			fields[key] = value
-		}
+	if l.points {
+		fields["scoring"] = "points"
 	}
-	pairs := func(cells []int) [][2]int {
-		listed := [][2]int{}
-		for _, cell := range cells {
-			listed = append(listed, [2]int{cell / l.Cols(), cell % l.Cols()})
-		}
-		return listed
-	}
+
+	// The other keys are left out where they have their defaults.
 	top, bottom := l.board.ends()
-	putIf(l.board.JellyLeft() > 0, "jelly", l.board.JellyLines())
-	putIf(!slices.Equal(l.spawners, top), "spawners", pairs(l.spawners))
-	putIf(!slices.Equal(l.exits, bottom), "exits", pairs(l.exits))
-	putIf(l.bombTimer != defaultBombTimer, "bomb_timer", l.bombTimer)
-	putIf(l.keep != Keep{}, "keep", l.keep)
-	putIf(l.HasGoals(), "goals", map[string]any{
-		"jelly": l.goals.Jelly > 0, "score": l.goals.Score, "ingredients": l.goals.Ingredients, "collect": l.goals.Collect[:l.colors],
-	})
+	if l.board.JellyLeft() > 0 {
+		fields["jelly"] = l.board.JellyLines()
+	}
+	if !slices.Equal(l.spawners, top) {
+		fields["spawners"] = l.rowsAndColumns(l.spawners)
+	}
+	if !slices.Equal(l.exits, bottom) {
+		fields["exits"] = l.rowsAndColumns(l.exits)
+	}
+	if l.bombTimer != defaultBombTimer {
+		fields["bomb_timer"] = l.bombTimer
+	}
+	if l.keep != (Keep{}) {
+		fields["keep"] = l.keep
+	}
+	if l.HasGoals() {
+		fields["goals"] = map[string]any{
+			"jelly":       l.goals.Jelly > 0,
+			"score":       l.goals.Score,
+			"ingredients": l.goals.Ingredients,
+			"collect":     l.goals.Collect[:l.colors],
+		}
+	}
 	return json.Marshal(fields)
+}
+
+func (l *Level) rowsAndColumns(cells []int) [][2]int {
+	pairs := [][2]int{}
+	for _, cell := range cells {
+		at := l.board.position(cell)
+		pairs = append(pairs, [2]int{at.Row, at.Col})
+	}
+	return pairs
 }
 
 // UnmarshalJSON reads a level object, or a built-in level's name.
 func (l *Level) UnmarshalJSON(data []byte) error {
-	var level *Level
+	level, err := levelOrName(data)
+	if err != nil {
+		return err
+	}
+	*l = *level
+	return nil
+}
+
+func levelOrName(data []byte) (*Level, error) {
 	var name string
-	err := json.Unmarshal(data, &name)
-	if err == nil {
-		level, err = builtinLevel(name)
-	} else {
-		level, err = parseLevel("", data, false)
+	if err := json.Unmarshal(data, &name); err == nil {
+		return builtinLevel(name)
 	}
-	if err == nil {
-		*l = *level
-	}
-	return err
+	return parseLevel("", data, false)
 }

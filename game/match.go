@@ -48,7 +48,8 @@ func (b *Board) linked(start int, taken *cellSet) []int {
 			next, ok := b.index(at.Row+step.Row, at.Col+step.Col)
 			inRun := step.Row == 0 && across >= 3 || step.Col == 0 && along >= 3
 			if ok && inRun && !taken[next] && b.Cells[next].Color == b.Cells[start].Color {
-				cells, taken[next] = append(cells, next), true
+				cells = append(cells, next)
+				taken[next] = true
 			}
 		}
 	}

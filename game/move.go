@@ -43,7 +43,8 @@ func (m *move) playRound() {
 
 	// 1. Match, or in its place a combination.
 	var groups []group
-	if first, second := m.swapped[0], m.swapped[1]; m.round == 1 && combine(b.Cells[first], b.Cells[second]) {
+	first, second := m.swapped[0], m.swapped[1]
+	if m.round == 1 && combine(b.Cells[first], b.Cells[second]) {
 		blast.combination(first, second)
 	} else {
 		groups = m.match()
@@ -79,7 +80,8 @@ func (m *move) playRound() {
 
 // damage gives a cell its one hit. If arms is not 0, the piece becomes armed with that area.
 func (m *move) damage(at int, grouped bool, arms int8) {
-	switch cell := &m.Board.Cells[at]; {
+	cell := &m.Board.Cells[at]
+	switch {
 	case cell.Locked:
 		cell.Locked = false
 		m.earn(20)
@@ -99,7 +101,8 @@ func (m *move) damage(at int, grouped bool, arms int8) {
 		if cell.colored() {
 			m.collect(*cell, grouped)
 		}
-		if *cell = empty; arms != 0 {
+		*cell = empty
+		if arms != 0 {
 			*cell = Cell{Kind: Armed, Color: NoColor, Count: arms}
 		}
 	}

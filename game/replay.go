@@ -79,10 +79,10 @@ func ParseReplay(line []byte) (Replay, error) {
 
 // MarshalJSON writes the game as a line of a replay file, with a built-in level by its name.
 func (r Replay) MarshalJSON() ([]byte, error) {
-	fields := map[string]any{"level": r.Level, "moves": append([]int{}, r.Moves...)}
 	if r.Level == nil {
 		return nil, errors.New("the replay has no level")
 	}
+	fields := map[string]any{"level": r.Level, "moves": append([]int{}, r.Moves...)}
 	if builtin, err := builtinLevel(r.Level.name); err == nil && builtin.SameGame(r.Level) {
 		fields["level"] = builtin.name
 	}
@@ -100,15 +100,17 @@ func (r Replay) MarshalJSON() ([]byte, error) {
 // Start returns the game before its first move.
 func (r Replay) Start() (*Game, error) {
 	g := New(r.Level, r.Seed, r.Game)
-	if r.Refill != nil {
-		if r.Seed != 0 || r.Game != 0 {
-			return nil, errors.New(`a game with a "refill" is dealt from seed 0; leave out "seed" and "game"`)
-		}
-		var err error
-		if g.script, err = newScript(r.Level, r.Refill); err != nil {
-			return nil, err
-		}
+	if r.Refill == nil {
+		return g, nil
 	}
+	if r.Seed != 0 || r.Game != 0 {
+		return nil, errors.New(`a game with a "refill" is dealt from seed 0; leave out "seed" and "game"`)
+	}
+	script, err := newScript(r.Level, r.Refill)
+	if err != nil {
+		return nil, err
+	}
+	g.script = script
 	return g, nil
 }
 

@@ -6,7 +6,8 @@ import "github.com/match3-sim/match3/internal/chance"
 // Colors play no part in settling, so drawing them last is the same as drawing them first.
 func (m *move) settle() {
 	trail := m.newTrail()
-	for m.collectIngredients() || m.fallAndSpawn(trail) || m.slide(-1, trail) || m.slide(+1, trail) {
+	for changed := true; changed; {
+		changed = m.collectIngredients() || m.fallAndSpawn(trail) || m.slide(-1, trail) || m.slide(+1, trail)
 	}
 	if m.draws != nil {
 		m.Board.paint(m.Board.where(Cell.open), m.level.colors, m.draws)
@@ -16,8 +17,10 @@ func (m *move) settle() {
 
 func (m *move) collectIngredients() (changed bool) {
 	for _, exit := range m.level.exits {
-		if cell := &m.Board.Cells[exit]; cell.Kind == Ingredient && cell.loose() {
-			*cell, changed = empty, true
+		cell := &m.Board.Cells[exit]
+		if cell.Kind == Ingredient && cell.loose() {
+			*cell = empty
+			changed = true
 			m.Ingredients++
 			m.earn(10_000)
 		}
@@ -29,7 +32,8 @@ func (m *move) fallAndSpawn(trail *trail) bool {
 	changed := m.slide(0, trail)
 	for _, spawner := range m.level.spawners {
 		if m.Board.Cells[spawner].Kind == Empty {
-			m.Board.Cells[spawner], changed = m.newPiece(spawner%m.Board.Cols), true
+			m.Board.Cells[spawner] = m.newPiece(spawner % m.Board.Cols)
+			changed = true
 			trail.spawn(spawner)
 		}
 	}

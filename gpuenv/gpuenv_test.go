@@ -29,7 +29,8 @@ func TestAStepsCopiesArePinnedAndItsResultsOutliveTheEnv(t *testing.T) {
 		t.Errorf("%d of %d copies were pinned", pinned, copies)
 	}
 	want := slices.Clone(planes)
-	if devicetest.Check(t, env.Close()); !slices.Equal(planes, want) {
+	devicetest.Check(t, env.Close())
+	if !slices.Equal(planes, want) {
 		t.Error("closing changed the observations")
 	}
 }

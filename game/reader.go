@@ -1,0 +1,115 @@
+package game
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// reader takes typed values out of a document. It keeps the first mistake, and goes on with defaults.
+type reader struct {
+	document
+	values map[string]any
+	err    error
+}
+
+func (r *reader) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// failAt fails with the line of the value at a path.
+func (r *reader) failAt(path, format string, args ...any) {
+	r.fail(mistake(r.line(path), format, args...))
+}
+
+func (r *reader) require(key string) {
+	if r.values[key] == nil {
+		r.fail(fmt.Errorf("the level has no %q", key))
+	}
+}
+
+func (r *reader) expected(path, want string) {
+	r.failAt(path, "%s is %s; expected %s", path, describe(r.values[path]), want)
+}
+
+func describe(value any) string {
+	switch value := value.(type) {
+	case string:
+		return fmt.Sprintf("%.40q", value)
+	case map[string]any:
+		return "a table"
+	case nil:
+		return "null"
+	default:
+		return fmt.Sprintf("%.40s", fmt.Sprint(value))
+	}
+}
+
+// typed returns the value at a path, or the default if there is none.
+func typed[T any](r *reader, path string, otherwise T, want string) T {
+	value, ok := r.values[path].(T)
+	if ok {
+		return value
+	}
+	if r.values[path] != nil {
+		r.expected(path, want)
+	}
+	return otherwise
+}
+
+// table files a table's entries under their paths, in lower case.
+func (r *reader) table(path string, keys ...string) {
+	entries := typed[map[string]any](r, path, nil, "a table with any of "+strings.Join(keys, ", "))
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		child := childPath(path, key)
+		_, twice := r.values[child]
+		if !slices.Contains(keys, strings.ToLower(key)) {
+			r.failAt(child, "unknown key %q%s; expected one of %s", child, inTable(path), strings.Join(keys, ", "))
+		} else if twice {
+			r.failAt(child, "the key %q is given twice", child)
+		}
+		r.values[child] = entries[key]
+	}
+}
+
+func inTable(path string) string {
+	if path == "" {
+		return ""
+	}
+	return " (in TOML, all keys after [" + path + "] belong to it)"
+}
+
+// list files a list's entries under their paths, and returns those.
+func (r *reader) list(path, want string) (paths []string) {
+	for i, value := range typed[[]any](r, path, nil, want) {
+		entry := childPath(path, i)
+		paths = append(paths, entry)
+		r.values[entry] = value
+		if value == nil {
+			r.expected(entry, "a value")
+		}
+	}
+	return paths
+}
+
+// number returns the whole number at a path, or the default if there is none.
+func (r *reader) number(path string, otherwise, low, high int) int {
+	value := math.NaN()
+	switch given := r.values[path].(type) {
+	case nil:
+		return otherwise
+	case int64:
+		value = float64(given)
+	case float64:
+		value = given
+	}
+	if value != math.Trunc(value) || value < float64(low) || value > float64(high) {
+		r.expected(path, fmt.Sprintf("a whole number from %d to %d", low, high))
+		return otherwise
+	}
+	return int(value)
+}
