@@ -72,8 +72,9 @@ train verify: build
 bench: build
 	bin/match3 bench $(if $(MATCH3_PYTHON),--python '$(MATCH3_PYTHON)') $(ARGS)
 
+# LEVEL is a name or a file, as in: make bench-python LEVEL=level99 ARGS='--obs-type planes'
 bench-python: build library
-	PYTHONPATH=python '$(or $(MATCH3_PYTHON),python3)' python/benchmark.py bin/match3 $(ARGS)
+	PYTHONPATH=python '$(or $(MATCH3_PYTHON),python3)' python/benchmark.py bin/match3 $(if $(LEVEL),--level '$(LEVEL)') $(ARGS)
 
 verify-stand-in: build
 	go run -tags '$(tags)' ./tools/standin -- bin/match3 verify --device cuda $(ARGS)

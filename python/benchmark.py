@@ -48,7 +48,7 @@ def vector_speed(args: argparse.Namespace, threads: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("match3", help="the command line's program")
-    parser.add_argument("--level", default="classic")
+    parser.add_argument("--level", default="classic", help="a built-in level's name, or a file")
     parser.add_argument("--obs-type", default="compact", choices=["compact", "planes"])
     parser.add_argument("--reuse", action="store_true", help="measure copy=False")
     parser.add_argument("--seconds", type=float, default=0.3, help="for each measurement")

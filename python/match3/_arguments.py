@@ -72,6 +72,8 @@ def actions(given: object, boards: int, on_card: bool) -> tuple[object, int, int
 
 
 def _card_actions(interface: Mapping[str, Any], boards: int) -> tuple[int, int]:
+    if interface.get("mask") is not None:
+        raise ValueError("actions on a GPU cannot have a mask; give an action for every board")
     dtype = np.dtype(interface["typestr"])
     if dtype not in (np.int32, np.int64):
         raise TypeError(f"actions on a GPU must be int32 or int64, not {dtype}")

@@ -88,7 +88,8 @@ def test_the_card_gives_what_the_cpu_gives(level, obs_type):
 def test_it_waits_for_actions_on_another_stream(neighbor, dtype):
     card, cpu = started(33)
     actions = cpu.suggest().astype(dtype)
-    np.testing.assert_equal(on_host(card.step(neighbor.upload(actions))), cpu.step(actions))
+    on_card = neighbor.upload(actions, mask=None)
+    np.testing.assert_equal(on_host(card.step(on_card)), cpu.step(actions))
 
 
 def test_a_dropped_array_is_not_refilled_under_a_reader(neighbor):
@@ -136,6 +137,7 @@ def test_mistakes_name_their_cause_and_leave_the_card_working(neighbor):
         (neighbor.upload(np.zeros(3, np.float32)), TypeError, "not float32"),
         (neighbor.upload(np.zeros(4, np.int32)), ValueError, "shape"),
         (neighbor.upload(fine, strides=(16,)), ValueError, "contiguous"),
+        (neighbor.upload(fine, mask=neighbor.upload(np.ones(3, bool))), ValueError, "a mask"),
         (neighbor.upload(fine, data=(0, False)), ValueError, "NULL"),
         (neighbor.upload(fine, data=(8, False)), RuntimeError, "cannot copy"),
     ]:
