@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -22,7 +21,13 @@ type console struct {
 
 func (c *console) printf(format string, args ...any) {
 	_, err := fmt.Fprintf(c.out, format, args...)
-	c.failure = cmp.Or(c.failure, err)
+	c.keepFailure(err)
+}
+
+func (c *console) keepFailure(err error) {
+	if c.failure == nil {
+		c.failure = err
+	}
 }
 
 // note writes one line to standard error.
@@ -31,7 +36,8 @@ func (c *console) note(format string, args ...any) {
 }
 
 func (c *console) json(value any) {
-	c.failure = cmp.Or(c.failure, json.NewEncoder(c.out).Encode(value))
+	err := json.NewEncoder(c.out).Encode(value)
+	c.keepFailure(err)
 }
 
 func (c *console) table(rows [][]string) {
@@ -76,4 +82,12 @@ func figure(format string, value *float64) string {
 		return "-"
 	}
 	return fmt.Sprintf(format, *value)
+}
+
+// percent formats a share that may not apply as a percentage.
+func percent(share *float64, decimals int) string {
+	if share == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.*f%%", decimals, *share*100)
 }

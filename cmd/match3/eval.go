@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -47,40 +45,53 @@ func defineEval(flags *pflag.FlagSet, c *console) func(context.Context) error {
 			return err
 		}
 		options := agent.Options{
-			Level: level, Seed: common.seed, Games: games, Budget: budget,
+			Level:    level,
+			Seed:     common.seed,
+			Games:    games,
+			Budget:   budget,
 			OnDevice: func(description string) { c.note("device: %s", description) },
 			OnNote:   func(note string) { c.note("%s", note) },
 		}
-		play := func() error {
+		play := func(options agent.Options) error {
 			if split.wanted() {
 				return evaluateShard(ctx, c, *names, common, options, split)
 			}
 			return evaluate(ctx, c, *names, common, options)
 		}
 		if *record == "" {
-			return play()
+			return play(options)
 		}
-		if _, err := os.Lstat(*record); err == nil {
-			return fmt.Errorf("%s already exists; name a new file for --record", *record)
-		}
-		var failure error
-		err = atomicfile.Write(*record, func(file io.Writer) error {
-			lines := json.NewEncoder(file)
-			options.Record = func(replay game.Replay) error { return atomicfile.Explain(*record, lines.Encode(replay)) }
-			failure = play()
-			return failure
-		})
-		return cmp.Or(failure, err)
+		return recordGames(*record, options, play)
 	}
+}
+
+// recordGames saves the games that `play` plays in a new replay file, which appears only if all goes well.
+func recordGames(path string, options agent.Options, play func(agent.Options) error) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s already exists; name a new file for --record", path)
+	}
+	var playErr error
+	writeErr := atomicfile.Write(path, func(file io.Writer) error {
+		lines := json.NewEncoder(file)
+		options.Record = func(replay game.Replay) error { return atomicfile.Explain(path, lines.Encode(replay)) }
+		playErr = play(options)
+		return playErr
+	})
+	// Write would word a failure to play as a failure of the file.
+	if playErr != nil {
+		return playErr
+	}
+	return writeErr
 }
 
 // evaluate plays the games and prints the table.
 func evaluate(ctx context.Context, c *console, names []string, common *shared, options agent.Options) error {
 	totals, err := countGames(ctx, c, names, common, options)
-	if err == nil {
-		printResults(c, totals.Results(), common.json)
+	if err != nil {
+		return err
 	}
-	return err
+	printResults(c, totals.Results(), common.json)
+	return nil
 }
 
 func evaluateShard(ctx context.Context, c *console, names []string, common *shared, options agent.Options, split *sharding) error {
@@ -91,7 +102,8 @@ func evaluateShard(ctx context.Context, c *console, names []string, common *shar
 		settings[fmt.Sprint("agent ", i+1)] = describeAgent(name)
 	}
 	first, games := split.part.Games(options.Games)
-	options.FirstGame, options.Games = uint64(first), games
+	options.FirstGame = uint64(first)
+	options.Games = games
 	totals, err := countGames(ctx, c, names, common, options)
 	if err != nil {
 		return err
@@ -117,14 +129,18 @@ func describeBudget(budget int, names []string) string {
 
 // describeAgent tells apart two files with one name, as when training goes on between shards.
 func describeAgent(name string) string {
-	_, afterKind, _ := strings.Cut(name, ":")
-	for _, path := range []string{name, afterKind} {
+	_, afterColon, _ := strings.Cut(name, ":")
+	for _, path := range []string{name, afterColon} {
+		if path == "" {
+			continue
+		}
 		for _, file := range []string{path, filepath.Join(path, model.FileName)} {
-			// A pipe can be read only once.
-			if info, err := os.Stat(file); path == "" || err != nil || !info.Mode().IsRegular() {
+			info, err := os.Stat(file)
+			if err != nil || !info.Mode().IsRegular() { // A pipe can be read only once.
 				continue
 			}
-			if data, err := os.ReadFile(file); err == nil {
+			data, err := os.ReadFile(file)
+			if err == nil {
 				return fmt.Sprintf("%s (content %s)", name, shard.Digest(data))
 			}
 		}
@@ -142,7 +158,8 @@ func countGames(ctx context.Context, c *console, names []string, common *shared,
 		loaded = append(loaded, a)
 	}
 	bar := c.progress("games", 0, options.Games)
-	options.Device, options.Threads = string(common.device), common.threads
+	options.Device = string(common.device)
+	options.Threads = common.threads
 	options.OnProgress = func(name string, games int) {
 		bar.show(games, func() string { return printable(name) })
 		if games == options.Games {
@@ -160,19 +177,24 @@ func printResults(c *console, results []agent.Result, asJSON bool) {
 		c.json(map[string]any{"results": results})
 		return
 	}
-	rows := [][]string{{"agent", "games", "mean score", "95% interval", "vs random", "wins", "moves per win", "seconds"}}
-	for _, r := range results {
-		wins := "-"
-		if r.WinRate != nil {
-			wins = fmt.Sprintf("%.2f%%", 100**r.WinRate)
-		}
-		rows = append(rows, []string{
-			r.Agent, fmt.Sprint(r.Games), fmt.Sprintf("%.2f", r.MeanScore), figure("±%.2f", r.CI95),
-			figure("%+.2f%%", r.VsRandom), wins, figure("%.1f", r.MeanMovesPerWin), fmt.Sprintf("%.2f", r.Seconds),
-		})
+	hasGoals := results[0].WinRate != nil
+	headings := []string{"agent", "games", "mean score", "95% interval", "vs random"}
+	if hasGoals {
+		headings = append(headings, "wins", "moves per win")
 	}
-	for i := 0; i < len(rows) && results[0].WinRate == nil; i++ {
-		rows[i] = slices.Delete(rows[i], 5, 7)
+	rows := [][]string{append(headings, "seconds")}
+	for _, r := range results {
+		row := []string{
+			r.Agent,
+			fmt.Sprint(r.Games),
+			fmt.Sprintf("%.2f", r.MeanScore),
+			figure("±%.2f", r.CI95),
+			figure("%+.2f%%", r.VsRandom),
+		}
+		if hasGoals {
+			row = append(row, percent(r.WinRate, 2), figure("%.1f", r.MeanMovesPerWin))
+		}
+		rows = append(rows, append(row, fmt.Sprintf("%.2f", r.Seconds)))
 	}
 	c.table(rows)
 }

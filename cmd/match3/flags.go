@@ -77,18 +77,24 @@ type count struct {
 
 var countForm = regexp.MustCompile(`^(\d+\.?\d*(?:e\+?\d{1,2})?)([kmg]?)$`)
 
+var multipliers = map[string]int64{"": 1, "k": 1e3, "m": 1e6, "g": 1e9}
+
 func (c count) String() string { return strconv.Itoa(*c.value) }
 func (c count) Type() string   { return "count" }
 
 func (c count) Set(text string) error {
-	parts := countForm.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(strings.TrimSpace(text), "_", "")))
+	text = strings.ToLower(strings.TrimSpace(text))
+	parts := countForm.FindStringSubmatch(strings.ReplaceAll(text, "_", ""))
 	if parts == nil {
 		return errors.New("expected a count such as 5500000, 5.5M or 5.5e6")
 	}
+	number, suffix := parts[1], parts[2]
 	// Exact arithmetic: in floating point, 4.1 × 10⁶ is not a whole number.
-	value, _ := new(big.Rat).SetString(parts[1])
-	value.Mul(value, big.NewRat(map[string]int64{"": 1, "k": 1e3, "m": 1e6, "g": 1e9}[parts[2]], 1))
-	if !value.IsInt() || value.Cmp(big.NewRat(int64(c.low), 1)) < 0 || value.Cmp(big.NewRat(int64(c.high), 1)) > 0 {
+	value, _ := new(big.Rat).SetString(number) // The pattern lets only numbers through.
+	value.Mul(value, big.NewRat(multipliers[suffix], 1))
+	tooLow := value.Cmp(big.NewRat(int64(c.low), 1)) < 0
+	tooHigh := value.Cmp(big.NewRat(int64(c.high), 1)) > 0
+	if !value.IsInt() || tooLow || tooHigh {
 		return fmt.Errorf("expected a whole number from %d to %d", c.low, c.high)
 	}
 	*c.value = int(value.Num().Int64())
@@ -101,7 +107,11 @@ type counts struct{ values *[]int }
 func (c counts) Type() string { return "list" }
 
 func (c counts) String() string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(*c.values), "[]"), " ", ",")
+	var words []string
+	for _, value := range *c.values {
+		words = append(words, strconv.Itoa(value))
+	}
+	return strings.Join(words, ",")
 }
 
 func (c counts) Set(text string) error {

@@ -9,13 +9,15 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
 	"github.com/match3-sim/match3/game"
 )
 
 func defineLevels(flags *pflag.FlagSet, c *console) func(context.Context) error {
 	asJSON := flags.Bool("json", false, "print JSON; show prints a level file on each line")
 	return func(context.Context) error {
-		action, names := strings.ToLower(cmp.Or(flags.Arg(0), "list")), flags.Args()[min(1, flags.NArg()):]
+		action := strings.ToLower(cmp.Or(flags.Arg(0), "list"))
+		names := flags.Args()[min(1, flags.NArg()):]
 		switch {
 		case action == "list" && len(names) == 0:
 			listLevels(c, *asJSON)
@@ -42,26 +44,45 @@ type levelSummary struct {
 }
 
 func summarize(level *game.Level) levelSummary {
-	s := levelSummary{level.Name(), level.Rows(), level.Cols(), level.Colors(), level.Moves(), []string{}, []string{}}
+	return levelSummary{
+		Name:     level.Name(),
+		Rows:     level.Rows(),
+		Cols:     level.Cols(),
+		Colors:   level.Colors(),
+		Moves:    level.Moves(),
+		Goals:    describeGoals(level),
+		Features: describeFeatures(level),
+	}
+}
+
+func describeGoals(level *game.Level) []string {
+	descriptions := []string{}
 	goal := func(count int, what string) {
 		if count == 1 {
 			what = strings.TrimSuffix(what, "s")
 		}
 		if count > 0 {
-			s.Goals = append(s.Goals, fmt.Sprint(count, " ", what))
+			descriptions = append(descriptions, fmt.Sprint(count, " ", what))
 		}
 	}
-	goals, keep, board := level.Goals(), level.Keep(), level.Board()
+	goals := level.Goals()
 	goal(goals.Jelly, "jelly layers")
-	goal(goals.Score, map[bool]string{true: "points", false: "pieces"}[level.ScoresPoints()])
+	goal(goals.Score, playtest.ScoreUnit(level))
 	goal(goals.Ingredients, "ingredients")
 	for color, count := range goals.Collect {
 		goal(count, fmt.Sprint("of color ", color))
 	}
+	return descriptions
+}
 
-	feature := func(name string, present bool, kinds ...game.Kind) {
-		if present || slices.ContainsFunc(board.Cells, func(c game.Cell) bool { return slices.Contains(kinds, c.Kind) }) {
-			s.Features = append(s.Features, name)
+func describeFeatures(level *game.Level) []string {
+	goals, keep, board := level.Goals(), level.Keep(), level.Board()
+	names := []string{}
+	// A level has a feature if its settings ask for it, or if it starts with a piece of one of these kinds.
+	feature := func(name string, asked bool, kinds ...game.Kind) {
+		onBoard := slices.ContainsFunc(board.Cells, func(c game.Cell) bool { return slices.Contains(kinds, c.Kind) })
+		if asked || onBoard {
+			names = append(names, name)
 		}
 	}
 	feature("specials", level.Specials(), game.RowStriped, game.ColumnStriped, game.Wrapped, game.ColorBomb)
@@ -73,7 +94,7 @@ func summarize(level *game.Level) levelSummary {
 	feature("swirls", keep.Swirls > 0, game.Swirl)
 	feature("ingredients", goals.Ingredients > 0, game.Ingredient)
 	feature("bombs", keep.Bombs > 0, game.CountdownBomb)
-	return s
+	return names
 }
 
 func listed(words []string) string { return cmp.Or(strings.Join(words, ", "), "none") }
@@ -84,7 +105,8 @@ func listLevels(c *console, asJSON bool) {
 	for _, level := range game.Builtins() {
 		s := summarize(level)
 		summaries = append(summaries, s)
-		rows = append(rows, []string{s.Name, fmt.Sprintf("%d×%d", s.Rows, s.Cols), fmt.Sprint(s.Colors), fmt.Sprint(s.Moves), listed(s.Goals), listed(s.Features)})
+		size := fmt.Sprintf("%d×%d", s.Rows, s.Cols)
+		rows = append(rows, []string{s.Name, size, fmt.Sprint(s.Colors), fmt.Sprint(s.Moves), listed(s.Goals), listed(s.Features)})
 	}
 	if asJSON {
 		c.json(map[string]any{"levels": summaries})
@@ -101,24 +123,32 @@ func showLevels(c *console, names []string, asJSON bool) error {
 		}
 		if asJSON {
 			c.json(level)
-			continue
+		} else {
+			printLevel(c, level)
 		}
-		s, board, keep := summarize(level), level.Board(), level.Keep()
-		c.printf("%s: %d×%d, %d colors, %d moves\ngoals: %s\nfeatures: %s\n", printable(s.Name), s.Rows, s.Cols, s.Colors, s.Moves, listed(s.Goals), listed(s.Features))
-		if keep != (game.Keep{}) {
-			c.printf("kept on the board: ingredients %d, bombs %d (timer %d), swirls %d\n", keep.Ingredients, keep.Bombs, level.BombTimer(), keep.Swirls)
-		}
-		c.printf("spawners: %s\n", positions(level.Spawners(), s.Cols))
-		if slices.Contains(s.Features, "ingredients") {
-			c.printf("exits: %s\n", positions(level.Exits(), s.Cols))
-		}
-		printGrid(c, "board", board.Lines())
-		if board.JellyLeft() > 0 {
-			printGrid(c, "jelly", board.JellyLines())
-		}
-		c.printf("\n")
 	}
 	return nil
+}
+
+func printLevel(c *console, level *game.Level) {
+	s := summarize(level)
+	c.printf("%s: %d×%d, %d colors, %d moves\n", printable(s.Name), s.Rows, s.Cols, s.Colors, s.Moves)
+	c.printf("goals: %s\n", listed(s.Goals))
+	c.printf("features: %s\n", listed(s.Features))
+	if keep := level.Keep(); keep != (game.Keep{}) {
+		c.printf("kept on the board: ingredients %d, bombs %d (timer %d), swirls %d\n",
+			keep.Ingredients, keep.Bombs, level.BombTimer(), keep.Swirls)
+	}
+	c.printf("spawners: %s\n", positions(level.Spawners(), s.Cols))
+	if slices.Contains(s.Features, "ingredients") {
+		c.printf("exits: %s\n", positions(level.Exits(), s.Cols))
+	}
+	board := level.Board()
+	printGrid(c, "board", board.Lines())
+	if board.JellyLeft() > 0 {
+		printGrid(c, "jelly", board.JellyLines())
+	}
+	c.printf("\n")
 }
 
 func positions(cells []int, cols int) string {
@@ -147,11 +177,15 @@ func checkLevels(c *console, names []string, asJSON bool) error {
 	var verdicts []verdict
 	var broken []error
 	for _, name := range names {
-		v, line := verdict{Level: name}, name+": ok"
+		v := verdict{Level: name}
+		line := name + ": ok"
 		if err := checkLevel(name); err != nil {
-			v.Error, line, broken = new(err.Error()), err.Error(), append(broken, err)
+			v.Error = new(err.Error())
+			line = err.Error()
+			broken = append(broken, err)
 		}
-		if verdicts = append(verdicts, v); !asJSON {
+		verdicts = append(verdicts, v)
+		if !asJSON {
 			c.printf("%s\n", printable(line))
 		}
 	}

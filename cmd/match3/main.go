@@ -22,18 +22,85 @@ type command struct {
 }
 
 var commands = []command{
-	{"train", "", "Train an agent, then evaluate it", "match3 train --steps 500k --out runs/short", defineTrain},
-	{"eval", "", "Play the same games with each agent", "match3 eval --agent greedy --agent models/dqn.safetensors", defineEval},
-	{"playtest", "[LEVEL...]", "Report how hard levels are at several skills; LEVEL is a built-in name, a file or a folder", "match3 playtest levels/ --target-win-rate 60% --html report.html", definePlaytest},
-	{"merge", "[SHARD...]", "Join the shards of an eval or a playtest; SHARD is a file or a folder", "match3 merge shards/ --json", defineMerge},
-	{"reproduce", "[a | b]", "Train and evaluate the agents of two papers, and report them beside the papers' figures", "match3 reproduce a --steps 550k --out runs/tenth", defineReproduce},
-	{"bench", "", "Measure the envs and training beside their baselines", "match3 bench --only cpuenv", defineBench},
-	{"verify", "", "Compare this machine's fast paths with the references", "match3 verify --steps 1M", defineVerify},
-	{"levels", "[list | show LEVEL... | check LEVEL...]", "List the built-in levels, or show or check any level", "match3 levels check mine.toml", defineLevels},
-	{"play", "", "Play a level in the terminal, and save the games", "match3 play --level level99", definePlay},
-	{"replay", "FILE", "Play back recorded games; FILE is JSON Lines, or - for standard input", "match3 replay games.jsonl --json", defineReplay},
-	{"export", "MODEL", "Write a model file, or a run folder's model, as ONNX", "match3 export models/dqn.safetensors --onnx dqn.onnx", defineExport},
-	{"completion", "SHELL", "Print the completion script for bash, zsh or fish", "match3 completion fish > ~/.config/fish/completions/match3.fish", defineCompletion},
+	{
+		name:    "train",
+		summary: "Train an agent, then evaluate it",
+		example: "match3 train --steps 500k --out runs/short",
+		define:  defineTrain,
+	},
+	{
+		name:    "eval",
+		summary: "Play the same games with each agent",
+		example: "match3 eval --agent greedy --agent models/dqn.safetensors",
+		define:  defineEval,
+	},
+	{
+		name:      "playtest",
+		arguments: "[LEVEL...]",
+		summary:   "Report how hard levels are at several skills; LEVEL is a built-in name, a file or a folder",
+		example:   "match3 playtest levels/ --target-win-rate 60% --html report.html",
+		define:    definePlaytest,
+	},
+	{
+		name:      "merge",
+		arguments: "[SHARD...]",
+		summary:   "Join the shards of an eval or a playtest; SHARD is a file or a folder",
+		example:   "match3 merge shards/ --json",
+		define:    defineMerge,
+	},
+	{
+		name:      "reproduce",
+		arguments: "[a | b]",
+		summary:   "Train and evaluate the agents of two papers, and report them beside the papers' figures",
+		example:   "match3 reproduce a --steps 550k --out runs/tenth",
+		define:    defineReproduce,
+	},
+	{
+		name:    "bench",
+		summary: "Measure the envs and training beside their baselines",
+		example: "match3 bench --only cpuenv",
+		define:  defineBench,
+	},
+	{
+		name:    "verify",
+		summary: "Compare this machine's fast paths with the references",
+		example: "match3 verify --steps 1M",
+		define:  defineVerify,
+	},
+	{
+		name:      "levels",
+		arguments: "[list | show LEVEL... | check LEVEL...]",
+		summary:   "List the built-in levels, or show or check any level",
+		example:   "match3 levels check mine.toml",
+		define:    defineLevels,
+	},
+	{
+		name:    "play",
+		summary: "Play a level in the terminal, and save the games",
+		example: "match3 play --level level99",
+		define:  definePlay,
+	},
+	{
+		name:      "replay",
+		arguments: "FILE",
+		summary:   "Play back recorded games; FILE is JSON Lines, or - for standard input",
+		example:   "match3 replay games.jsonl --json",
+		define:    defineReplay,
+	},
+	{
+		name:      "export",
+		arguments: "MODEL",
+		summary:   "Write a model file, or a run folder's model, as ONNX",
+		example:   "match3 export models/dqn.safetensors --onnx dqn.onnx",
+		define:    defineExport,
+	},
+	{
+		name:      "completion",
+		arguments: "SHELL",
+		summary:   "Print the completion script for bash, zsh or fish",
+		example:   "match3 completion fish > ~/.config/fish/completions/match3.fish",
+		define:    defineCompletion,
+	},
 }
 
 // usageError is a mistake in the command line.
@@ -102,9 +169,13 @@ func (cmd command) run(ctx context.Context, args []string, c *console) error {
 	flags.SetOutput(io.Discard)
 	action := cmd.define(flags, c)
 	err := flags.Parse(args)
-	switch wanted := len(strings.Fields(cmd.arguments)); {
+	wanted := len(strings.Fields(cmd.arguments))
+	switch {
 	case errors.Is(err, pflag.ErrHelp):
-		c.printf("%s.\n\nUsage:   match3 %s [flags] %s\nExample: %s\n\n%s", cmd.summary, cmd.name, cmd.arguments, cmd.example, flags.FlagUsages())
+		c.printf("%s.\n\n", cmd.summary)
+		c.printf("Usage:   match3 %s [flags] %s\n", cmd.name, cmd.arguments)
+		c.printf("Example: %s\n\n", cmd.example)
+		c.printf("%s", flags.FlagUsages())
 		return nil
 	case err != nil:
 		return usagef("%w; see match3 %s --help", err, cmd.name)

@@ -20,9 +20,10 @@ func defineMerge(flags *pflag.FlagSet, c *console) func(context.Context) error {
 			return usagef("merge needs shard files, or their folder, as in: match3 merge shards/")
 		}
 		files, err := shard.Read(flags.Args())
-		if err == nil {
-			files, err = shard.Order(files)
+		if err != nil {
+			return err
 		}
+		files, err = shard.Order(files)
 		if err != nil {
 			return err
 		}
@@ -42,10 +43,11 @@ func mergeEval(files []shard.File, report *reporting, asJSON bool) error {
 		return usagef("--%s is for the shards of a playtest, and these are of an eval", name)
 	}
 	totals, err := addUp(files, (*agent.Totals).Add)
-	if err == nil {
-		printResults(report.console, totals.Results(), asJSON)
+	if err != nil {
+		return err
 	}
-	return err
+	printResults(report.console, totals.Results(), asJSON)
+	return nil
 }
 
 func mergePlaytest(files []shard.File, report *reporting, asJSON bool) error {
@@ -68,13 +70,14 @@ func addUp[T any](files []shard.File, add func(whole, part *T) error) (*T, error
 	var whole *T
 	for _, file := range files {
 		part := new(T)
-		err := json.Unmarshal(file.Tallies, part)
+		if err := json.Unmarshal(file.Tallies, part); err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Path, err)
+		}
 		if whole == nil {
 			whole = part
-		} else if err == nil {
-			err = add(whole, part)
+			continue
 		}
-		if err != nil {
+		if err := add(whole, part); err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Path, err)
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,7 +11,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"github.com/match3-sim/match3/agent"
 	"github.com/match3-sim/match3/cmd/match3/internal/play"
@@ -38,10 +36,12 @@ func definePlay(flags *pflag.FlagSet, c *console) func(context.Context) error {
 		if options.Record == "" || options.Record == "-" {
 			return usagef("--record needs a file's name; %s keeps nothing", os.DevNull)
 		}
-		if options.Level, err = game.LoadLevel(*level); err != nil {
+		options.Level, err = game.LoadLevel(*level)
+		if err != nil {
 			return err
 		}
-		if options.Hints, err = loadHints(*hints, options.Level); err != nil {
+		options.Hints, err = loadHints(*hints, options.Level)
+		if err != nil {
 			return err
 		}
 		next, err := play.CheckRecord(ctx, options.Record, options.Level, options.Seed)
@@ -51,7 +51,7 @@ func definePlay(flags *pflag.FlagSet, c *console) func(context.Context) error {
 		if !flags.Changed("game") {
 			options.Game = next
 		}
-		if file, ok := c.in.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		if !isTerminal(c.in) {
 			return errors.New("play needs a terminal, and standard input is not one")
 		}
 
@@ -63,10 +63,13 @@ func definePlay(flags *pflag.FlagSet, c *console) func(context.Context) error {
 			return err
 		}
 		printOutcomes(c, outcomes, *asJSON)
-		if unsaved := printUnsaved(c, outcomes); unsaved != nil || len(outcomes) == 0 || options.Record == os.DevNull {
-			return cmp.Or(unsaved, err)
+		if unsaved := printUnsaved(c, outcomes); unsaved != nil {
+			return unsaved
 		}
-		c.note("saved in %s; to score finished games: match3 eval --agent %s --level %s", options.Record, shellWord("human:"+options.Record), shellWord(*level))
+		if len(outcomes) > 0 && options.Record != os.DevNull {
+			c.note("saved in %s; to score finished games: match3 eval --agent %s --level %s",
+				options.Record, shellWord("human:"+options.Record), shellWord(*level))
+		}
 		return err
 	}
 }
@@ -74,9 +77,10 @@ func definePlay(flags *pflag.FlagSet, c *console) func(context.Context) error {
 // loadHints tries the agent out, so that one that cannot choose is refused before the screen opens.
 func loadHints(name string, level *game.Level) (*agent.Agent, error) {
 	hints, err := agent.Load(name)
-	if err == nil {
-		_, err = hints.Choose(level, game.New(level, 0, 0).State())
+	if err != nil {
+		return nil, fmt.Errorf("--hint: %w", err)
 	}
+	_, err = hints.Choose(level, game.New(level, 0, 0).State())
 	if err != nil && !errors.Is(err, game.ErrOver) {
 		return nil, fmt.Errorf("--hint: %w", err)
 	}
@@ -88,8 +92,13 @@ func printOutcomes(c *console, outcomes []play.Outcome, asJSON bool) {
 	rows := [][]string{{"game", "status", "moves", "score", "hints"}}
 	for _, o := range outcomes {
 		games = append(games, map[string]any{
-			"seed": o.Replay.Seed, "game": o.Replay.Game, "status": o.End.Status,
-			"moves": o.End.Moves, "score": o.End.Score, "hints": o.Hints, "saved": o.SaveErr == nil,
+			"seed":   o.Replay.Seed,
+			"game":   o.Replay.Game,
+			"status": o.End.Status,
+			"moves":  o.End.Moves,
+			"score":  o.End.Score,
+			"hints":  o.Hints,
+			"saved":  o.SaveErr == nil,
 		})
 		status := o.End.Status.String()
 		if o.End.Status == game.Playing {

@@ -28,7 +28,8 @@ func definePlaytest(flags *pflag.FlagSet, c *console) func(context.Context) erro
 	flags.Var(count{&p.games, 1, maxCount}, "games", "games for each level and skill")
 	flags.StringSliceVar(&p.skills, "skill", playtest.SkillNames(), "the `skills` to play at")
 	flags.Var(count{&p.moves, 1, playtest.MaxMoves}, "moves", "try this move limit in place of each level's own")
-	flags.Var(count{&p.extraMoves, 0, playtest.MaxMoves}, "extra-moves", "how far a game goes on past the limit, to find the win rate with more moves")
+	flags.Var(count{&p.extraMoves, 0, playtest.MaxMoves}, "extra-moves",
+		"how far a game goes on past the limit, to find the win rate with more moves")
 	p.report = defineReport(flags, c)
 	p.split = defineShard(flags)
 	p.common = defineShared(flags)
@@ -78,11 +79,14 @@ func (p *playtesting) plan() (plan playtest.Plan, err error) {
 	if len(names) == 0 {
 		return plan, usagef("playtest needs a LEVEL: a built-in name, a file or a folder, as in: match3 playtest level99")
 	}
-	if plan.Skills, err = playtest.Skills(p.skills); err != nil {
+	plan.Skills, err = playtest.Skills(p.skills)
+	if err != nil {
 		return plan, usageError{err}
 	}
-	plan.Seed, plan.ExtraMoves = p.common.seed, p.extraMoves
-	if plan.Levels, plan.Broken = playtest.Load(names, p.moves); len(plan.Levels) == 0 {
+	plan.Seed = p.common.seed
+	plan.ExtraMoves = p.extraMoves
+	plan.Levels, plan.Broken = playtest.Load(names, p.moves)
+	if len(plan.Levels) == 0 {
 		var problems []string
 		for _, broken := range plan.Broken {
 			problems = append(problems, broken.Error)

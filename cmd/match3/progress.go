@@ -25,25 +25,32 @@ type progress struct {
 func (c *console) progress(unit string, done, total int) *progress {
 	now := time.Now()
 	p := &progress{console: c, unit: unit, first: done, total: total, began: now, shown: now}
-	if file, ok := c.log.(*os.File); ok && term.IsTerminal(int(file.Fd())) && done < total {
+	if isTerminal(c.log) && done < total {
 		// The bar covers only what is left, so that its speed and forecast hold after a resume.
 		p.bar = progressbar.NewOptions(total-done,
-			progressbar.OptionSetWriter(file), progressbar.OptionFullWidth(), progressbar.OptionClearOnFinish(),
-			progressbar.OptionShowIts(), progressbar.OptionSetItsString(unit), progressbar.OptionShowDescriptionAtLineEnd())
+			progressbar.OptionSetWriter(c.log),
+			progressbar.OptionFullWidth(),
+			progressbar.OptionClearOnFinish(),
+			progressbar.OptionShowIts(),
+			progressbar.OptionSetItsString(unit),
+			progressbar.OptionShowDescriptionAtLineEnd(),
+		)
 	}
 	return p
 }
 
 // show is cheap to call often: it asks for the status only when it is time to print.
 func (p *progress) show(done int, status func() string) {
-	switch waited := time.Since(p.shown); {
+	waited := time.Since(p.shown)
+	switch {
 	case p.bar != nil && waited >= barInterval:
 		p.bar.Describe(status())
 		_ = p.bar.Set(min(done, p.total) - p.first) // A bar that cannot be drawn is no reason to stop.
 	case p.bar == nil && waited >= lineInterval:
 		speed := float64(done-p.first) / time.Since(p.began).Seconds()
 		left := time.Duration(float64(max(p.total-done, 0))/speed) * time.Second
-		p.console.note("%3d%%  %d of %d %s, %.0f a second, %s left  %s", 100*done/p.total, done, p.total, p.unit, speed, left, status())
+		p.console.note("%3d%%  %d of %d %s, %.0f a second, %s left  %s",
+			100*done/p.total, done, p.total, p.unit, speed, left, status())
 	default:
 		return
 	}
@@ -54,4 +61,9 @@ func (p *progress) close() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
+}
+
+func isTerminal(stream any) bool {
+	file, isFile := stream.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +31,8 @@ func defineReplay(flags *pflag.FlagSet, c *console) func(context.Context) error 
 		case *gifPath == "" && line > 0:
 			return usagef("--line chooses the game for --gif, and needs that flag")
 		}
-		name, input := flags.Arg(0), c.in
+		name := flags.Arg(0)
+		input := c.in
 		if name != "-" {
 			file, err := os.Open(name)
 			if err != nil {
@@ -64,8 +64,12 @@ func replayAll(c *console, name string, input io.Reader, asJSON bool) error {
 	var games, failed int
 	var firstFailure error
 	err := replayfile.Read(name, input, func(g replayfile.Game) error {
-		if games++; g.Err != nil {
-			failed, firstFailure = failed+1, cmp.Or(firstFailure, g.Err)
+		games++
+		if g.Err != nil {
+			failed++
+		}
+		if firstFailure == nil {
+			firstFailure = g.Err
 		}
 		switch {
 		case asJSON && g.Err != nil:
@@ -86,9 +90,11 @@ func replayAll(c *console, name string, input io.Reader, asJSON bool) error {
 }
 
 func printGame(c *console, line int, replay game.Replay, frames []game.Frame) {
-	board, total := replay.Level.Board(), 0
+	board := replay.Level.Board()
+	total := 0
 	for i, frame := range frames {
-		if total += frame.Score; i == 0 {
+		total += frame.Score
+		if i == 0 {
 			c.printf("line %d: start", line)
 		} else {
 			first, second := board.Swap(replay.Moves[i-1])
@@ -120,10 +126,11 @@ func animate(ctx context.Context, c *console, name string, input io.Reader, line
 		return fmt.Errorf("%s: line %d: %w", name, found.Line, err)
 	}
 	err = atomicfile.Write(path, func(out io.Writer) error { return picture.WriteGIF(ctx, out, found.Replay) })
-	if err == nil {
-		c.note("wrote %s from line %d of %s", path, found.Line, name)
+	if err != nil {
+		return err
 	}
-	return err
+	c.note("wrote %s from line %d of %s", path, found.Line, name)
+	return nil
 }
 
 func isGIF(file io.Reader) bool {
@@ -134,7 +141,8 @@ func isGIF(file io.Reader) bool {
 func findGame(name string, input io.Reader, line int) (found replayfile.Game, err error) {
 	reached := errors.New("reached the line")
 	err = replayfile.Read(name, input, func(g replayfile.Game) error {
-		if found = g; g.Line >= line {
+		found = g
+		if g.Line >= line {
 			return reached
 		}
 		return nil

@@ -70,24 +70,40 @@ func (r *reporting) given(except ...string) string {
 func (r *reporting) prepare(plan playtest.Plan, shards ...string) error {
 	if r.players != "" {
 		players, err := playtest.LoadPlayers(r.players)
-		if err == nil {
-			r.observed, err = players.Match(plan)
+		if err != nil {
+			return err
 		}
+		r.observed, err = players.Match(plan)
 		if err != nil {
 			return err
 		}
 	}
-	r.outputs = []output{{r.csv, (*playtest.Report).WriteCSV}, {r.html, page.Write}}
+
+	if r.csv != "" {
+		r.outputs = append(r.outputs, output{r.csv, (*playtest.Report).WriteCSV})
+	}
+	if r.html != "" {
+		r.outputs = append(r.outputs, output{r.html, page.Write})
+	}
 	if r.folder != "" {
 		if err := os.MkdirAll(r.folder, 0o777); err != nil {
 			return atomicfile.Explain(r.folder, err)
 		}
-		writeJSON := func(report *playtest.Report, w io.Writer) error { return json.NewEncoder(w).Encode(report) }
-		r.outputs = append(r.outputs, output{filepath.Join(r.folder, playtest.ReportJSON), writeJSON}, output{filepath.Join(r.folder, playtest.ReportCSV), (*playtest.Report).WriteCSV})
+		r.outputs = append(r.outputs,
+			output{filepath.Join(r.folder, playtest.ReportJSON), writeReportJSON},
+			output{filepath.Join(r.folder, playtest.ReportCSV), (*playtest.Report).WriteCSV},
+		)
 	}
-	r.outputs = slices.DeleteFunc(r.outputs, func(o output) bool { return o.path == "" })
+	return r.checkOutputs(plan, shards)
+}
 
-	inUse := append(shards, r.players)
+func writeReportJSON(report *playtest.Report, w io.Writer) error {
+	return json.NewEncoder(w).Encode(report)
+}
+
+// checkOutputs refuses an output that cannot be written, or that would replace an input or another output.
+func (r *reporting) checkOutputs(plan playtest.Plan, shards []string) error {
+	inUse := append([]string{r.players}, shards...)
 	for _, entry := range plan.Levels {
 		inUse = append(inUse, entry.Source)
 	}
@@ -133,7 +149,8 @@ func (r *reporting) write(tallies *playtest.Tallies, asJSON bool) error {
 		r.note("wrote %s", o.path)
 	}
 	if broken := report.Broken; len(broken) > 0 {
-		return fmt.Errorf("%d of %d levels could not be played; the first: %s", len(broken), len(broken)+len(report.Levels), broken[0].Error)
+		return fmt.Errorf("%d of %d levels could not be played; the first: %s",
+			len(broken), len(broken)+len(report.Levels), broken[0].Error)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func printReport(c *console, report *playtest.Report) {
 		if level.Source != level.Name {
 			title += " (" + level.Source + ")"
 		}
-		c.printf("%s: %d moves; goals: %s\n", printable(title), level.Moves, listed(summarize(level.Level).Goals))
+		c.printf("%s: %d moves; goals: %s\n", printable(title), level.Moves, listed(describeGoals(level.Level)))
 		if len(level.Goals) == 0 {
 			c.table(scoreRows(report, level))
 		} else {
@@ -43,16 +43,27 @@ func printLines(c *console, lines []string) {
 }
 
 func winRows(report *playtest.Report, level playtest.LevelReport) [][]string {
-	rows := [][]string{{"skill", "wins", "attempts per win", "out of moves", "bomb", "stuck", "goal left", "moves per win", "best 5%", limitHeading(report), "shuffles"}}
+	rows := [][]string{{
+		"skill", "wins", "attempts per win", "out of moves", "bomb", "stuck",
+		"goal left", "moves per win", "best 5%", limitHeading(report), "shuffles",
+	}}
 	for _, r := range level.Results {
 		attempts := "over " + threeDigits(*r.AttemptsPerWin.Low)
 		if r.Wins > 0 {
 			attempts = withInterval(r.AttemptsPerWin, 1, threeDigits, "")
 		}
 		rows = append(rows, []string{
-			r.Skill, withInterval(r.WinRate, 100, decimals(1), "%"), attempts,
-			shareOf(r.Losses.OutOfMoves, report), shareOf(r.Losses.Bomb, report), shareOf(r.Losses.Stuck, report),
-			valueOf(r.ShareLeft, 100, "%.0f%%"), valueOf(r.MovesPerWin, 1, "%.1f"), movesFigure(r.BestMoves.Value, level), limitFigure(r, level, report.TargetWinRate), valueOf(r.Shuffles, 1, "%.3f"),
+			r.Skill,
+			withInterval(r.WinRate, 100, decimals(1), "%"),
+			attempts,
+			shareOf(r.Losses.OutOfMoves, report),
+			shareOf(r.Losses.Bomb, report),
+			shareOf(r.Losses.Stuck, report),
+			valueOf(r.ShareLeft, 100, "%.0f%%"),
+			valueOf(r.MovesPerWin, 1, "%.1f"),
+			movesFigure(r.BestMoves.Value, level),
+			limitFigure(r, level, report.TargetWinRate),
+			valueOf(r.Shuffles, 1, "%.3f"),
 		})
 	}
 	return rows
@@ -77,7 +88,13 @@ func limitFigure(r playtest.Result, level playtest.LevelReport, target float64) 
 func scoreRows(report *playtest.Report, level playtest.LevelReport) [][]string {
 	rows := [][]string{{"skill", "mean score", "bomb", "stuck", "shuffles"}}
 	for _, r := range level.Results {
-		rows = append(rows, []string{r.Skill, withInterval(r.Score, 1, decimals(1), ""), shareOf(r.Losses.Bomb, report), shareOf(r.Losses.Stuck, report), valueOf(r.Shuffles, 1, "%.3f")})
+		rows = append(rows, []string{
+			r.Skill,
+			withInterval(r.Score, 1, decimals(1), ""),
+			shareOf(r.Losses.Bomb, report),
+			shareOf(r.Losses.Stuck, report),
+			valueOf(r.Shuffles, 1, "%.3f"),
+		})
 	}
 	return rows
 }
@@ -126,43 +143,49 @@ func withInterval(e *stats.Estimate, scale float64, format func(float64) string,
 // printHeatMap shows the first map of the middle skill, or of the nearest weaker one that has a map.
 func printHeatMap(c *console, level playtest.LevelReport) {
 	for i := len(level.Results) / 2; i >= 0; i-- {
-		result, board := level.Results[i], level.Level.Board()
-		if len(result.Heat) == 0 {
-			continue
+		result := level.Results[i]
+		if len(result.Heat) > 0 {
+			heat := result.Heat[0]
+			title := fmt.Sprintf("\n%s left, in percent of the %d games that %s lost", heat.Name, result.Losses.Total(), result.Skill)
+			printGrid(c, title, heatLines(heat, level.Level.Board()))
+			return
 		}
-		var lines []string
-		for row, shares := range result.Heat[0].Shares {
-			var cells []string
-			for col, share := range shares {
-				switch {
-				case board.Cells[row*board.Cols+col].Kind == game.Hole:
-					cells = append(cells, "#")
-				case share == 0:
-					cells = append(cells, ".")
-				default:
-					cells = append(cells, fmt.Sprintf("%.0f", 100*share))
-				}
-			}
-			lines = append(lines, strings.Join(cells, " "))
-		}
-		printGrid(c, fmt.Sprintf("\n%s left, in percent of the %d games that %s lost", result.Heat[0].Name, result.Losses.Total(), result.Skill), lines)
-		return
 	}
 }
 
-func printCalibration(c *console, report *playtest.Report) {
-	percent := func(rate *float64) string {
-		if rate == nil {
-			return "-"
+func heatLines(heat playtest.HeatMap, board game.Board) []string {
+	var lines []string
+	for row, shares := range heat.Shares {
+		var cells []string
+		for col, share := range shares {
+			switch {
+			case board.Cells[row*board.Cols+col].Kind == game.Hole:
+				cells = append(cells, "#")
+			case share == 0:
+				cells = append(cells, ".")
+			default:
+				cells = append(cells, fmt.Sprintf("%.0f", 100*share))
+			}
 		}
-		return fmt.Sprintf("%.1f%%", 100**rate)
+		lines = append(lines, strings.Join(cells, " "))
 	}
+	return lines
+}
+
+func printCalibration(c *console, report *playtest.Report) {
 	fit := report.Calibration
-	c.printf("Fitted to the players of %d levels: %.0f%% of the way from %s to %s\n", fit.Levels, 100*fit.StrongerShare, fit.Weaker, fit.Stronger)
+	c.printf("Fitted to the players of %d levels: %.0f%% of the way from %s to %s\n",
+		fit.Levels, 100*fit.StrongerShare, fit.Weaker, fit.Stronger)
 	rows := [][]string{{"level", "players", "fitted", "held out", limitHeading(report)}}
 	for _, level := range report.Levels {
 		if f := level.Fitted; f != nil {
-			rows = append(rows, []string{level.Name, percent(f.Players), percent(&f.WinRate), percent(f.HeldOut), figure("%.0f", f.TargetLimit)})
+			rows = append(rows, []string{
+				level.Name,
+				percent(f.Players, 1),
+				percent(&f.WinRate, 1),
+				percent(f.HeldOut, 1),
+				figure("%.0f", f.TargetLimit),
+			})
 		}
 	}
 	c.table(rows)

@@ -14,12 +14,15 @@ const maxReproducedGames = 1e6
 
 func defineReproduce(flags *pflag.FlagSet, c *console) func(context.Context) error {
 	options := reproduce.Options{Games: 10_000, Log: workLog{c}}
-	flags.StringVar(&options.Out, "out", "runs/reproduce", "the `folder` for runs, tables and charts; the same command goes on from what is there")
-	flags.Var(count{&options.Steps, 1, maxCount}, "steps", "paper a's full budget, which scales its short one, and the most for a row of paper b (default: 5.5M, and each row's own)")
+	flags.StringVar(&options.Out, "out", "runs/reproduce",
+		"the `folder` for runs, tables and charts; the same command goes on from what is there")
+	flags.Var(count{&options.Steps, 1, maxCount}, "steps",
+		"paper a's full budget, which scales its short one, and the most for a row of paper b (default: 5.5M, and each row's own)")
 	flags.BoolVar(&options.Full, "full", false, "give every learner of paper a the full budget")
 	flags.Var(count{&options.Games, 1, maxReproducedGames}, "games", "games for each agent; mcts plays 1,000 at most")
 	flags.StringVar(&options.Human, "human", "", "a replay `file` of played games, in place of the papers' human figures")
-	flags.StringSliceVar(&options.Only, "only", nil, "work on just these `rows` now, and mark others as unfinished unless they are done")
+	flags.StringSliceVar(&options.Only, "only", nil,
+		"work on just these `rows` now, and mark others as unfinished unless they are done")
 	common := new(shared).defineAllButLevel(flags)
 	return func(ctx context.Context) error {
 		switch {
@@ -36,14 +39,17 @@ func defineReproduce(flags *pflag.FlagSet, c *console) func(context.Context) err
 		for i, name := range options.Only {
 			options.Only[i] = strings.ToLower(strings.TrimSpace(name))
 		}
-		options.Seed, options.Device, options.Threads = common.seed, string(common.device), common.threads
+		options.Seed = common.seed
+		options.Device = string(common.device)
+		options.Threads = common.threads
 		plan, err := reproduce.NewPlan(options)
 		if err != nil {
 			return usageError{err}
 		}
 		var papers []*reproduce.Results
 		err = plan.Run(ctx, func(results *reproduce.Results) {
-			if papers = append(papers, results); !common.json {
+			papers = append(papers, results)
+			if !common.json {
 				c.printf("%s%s", strings.Repeat("\n", len(papers)-1), results.Markdown())
 			}
 		})

@@ -86,8 +86,10 @@ func (s *sharding) save(c *console, settings shard.Settings, tallies any) error 
 		c.json(file)
 		return nil
 	}
-	if err = atomicfile.Write(s.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(file) }); err == nil {
-		c.note("wrote %s", s.path)
+	err = atomicfile.Write(s.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(file) })
+	if err != nil {
+		return err
 	}
-	return err
+	c.note("wrote %s", s.path)
+	return nil
 }

@@ -14,11 +14,14 @@ func defineVerify(flags *pflag.FlagSet, c *console) func(context.Context) error 
 	plan := verify.Plan{Steps: 100_000}
 	flags.Var(count{&plan.Steps, 1, maxCount}, "steps", "env steps to compare on the level, at least")
 	common := defineShared(flags)
-	return func(ctx context.Context) (err error) {
-		plan.Seed, plan.Threads = common.seed, common.threads
-		if plan.Level, err = game.LoadLevel(common.level); err != nil {
+	return func(ctx context.Context) error {
+		level, err := game.LoadLevel(common.level)
+		if err != nil {
 			return err
 		}
+		plan.Level = level
+		plan.Seed = common.seed
+		plan.Threads = common.threads
 		devices, notes, err := verify.Devices(string(common.device), common.threads)
 		if err != nil {
 			return err

@@ -43,7 +43,8 @@ func Choose(rules Rules, board []uint64, move, budget int) int {
 	for len(root.choices) > 1 && s.sampled+horizon <= budget {
 		before := s.sampled
 		result := s.simulate(root, move)
-		s.lowest, s.highest = min(s.lowest, result), max(s.highest, result)
+		s.lowest = min(s.lowest, result)
+		s.highest = max(s.highest, result)
 		// A simulation that stays within the tree samples nothing, but takes time.
 		s.sampled = max(s.sampled, before+1)
 	}
@@ -65,11 +66,14 @@ func (s *search) simulate(from *node, move int) int64 {
 
 	// 2. Go down through a refill that it has met, or else expand the tree by a new one and play out.
 	var to *node
-	var rest int64
-	if taken.wantsRefill() {
+	expands := taken.wantsRefill()
+	if expands {
 		to = s.expand(from, rank, move)
-		rest = s.playOut(to, move+1)
-	} else if to = taken.nextRefill(); to.over || move+1 == s.end {
+	} else {
+		to = taken.nextRefill()
+	}
+	var rest int64
+	if expands || to.over || move+1 == s.end {
 		rest = s.playOut(to, move+1)
 	} else {
 		rest = s.simulate(to, move+1)
@@ -87,7 +91,8 @@ func (s *search) simulate(from *node, move int) int64 {
 func (s *search) expand(from *node, rank, move int) *node {
 	taken := &from.edges[rank]
 	to := &node{board: slices.Clone(from.board), future: chance.Mix(from.future + uint64(len(taken.refills)) + 1)}
-	if to.worth, to.over = s.sample(to.board, move, from.choices[rank], to.future); !to.over {
+	to.worth, to.over = s.sample(to.board, move, from.choices[rank], to.future)
+	if !to.over {
 		to.choices = slices.Clone(s.rules.Rank(to.board, move+1))
 	}
 	taken.refills = append(taken.refills, to)
@@ -103,7 +108,8 @@ func (s *search) playOut(from *node, move int) (total int64) {
 	best := from.choices[0]
 	for ; move < s.end; move++ {
 		worth, over := s.sample(s.scratch, move, best, from.future)
-		if total += worth; over {
+		total += worth
+		if over {
 			return total
 		}
 		best = s.rules.Rank(s.scratch, move+1)[0]

@@ -39,7 +39,8 @@ func (e *edge) mean() float64 { return float64(e.total) / float64(e.visits) }
 // selectMove returns the rank of the next move if it is time to open one, or else of the open move
 // with the highest upper confidence bound. `spread` is the range of the results.
 func (n *node) selectMove(spread float64) (rank int) {
-	if open := len(n.edges); open < len(n.choices) && widens(open, n.visits, moveWidening) {
+	open := len(n.edges)
+	if open < len(n.choices) && widens(open, n.visits, moveWidening) {
 		n.edges = append(n.edges, edge{})
 		return open
 	}
@@ -47,7 +48,8 @@ func (n *node) selectMove(spread float64) (rank int) {
 	bonus := exploration * max(spread, 1) * math.Sqrt(math.Log(float64(n.visits)))
 	highest := math.Inf(-1)
 	for i := range n.edges {
-		if bound := n.edges[i].mean() + bonus/math.Sqrt(float64(n.edges[i].visits)); bound > highest {
+		bound := n.edges[i].mean() + bonus/math.Sqrt(float64(n.edges[i].visits))
+		if bound > highest {
 			rank, highest = i, bound
 		}
 	}
@@ -57,7 +59,8 @@ func (n *node) selectMove(spread float64) (rank int) {
 // mostVisited returns a move's rank. A tie goes to the higher total, and then to the better afterstate.
 func (n *node) mostVisited() (rank int) {
 	for i, e := range n.edges {
-		if best := n.edges[rank]; e.visits > best.visits || e.visits == best.visits && e.total > best.total {
+		best := n.edges[rank]
+		if e.visits > best.visits || e.visits == best.visits && e.total > best.total {
 			rank = i
 		}
 	}

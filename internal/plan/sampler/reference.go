@@ -27,7 +27,8 @@ func (r reference) play(board []uint64, move, action int, future Future) (worth 
 	result, _ := g.Step(action) // The action is legal.
 	state := g.State()
 	r.layout.Pack(board, state, g.Legal())
-	if over = state.Status != game.Playing; over {
+	over = state.Status != game.Playing
+	if over {
 		worth = r.value.BuiltIn(state)
 	}
 	return worth + r.value.Reward(result.Score), over

@@ -8,9 +8,17 @@ import (
 
 // These are as in kernels/search/board_features.h.
 const (
-	windowBits, horizon, blankCounts = 12, 32, 17
-	cellPlanes, timers, workSteps    = 11, 8, 32
-	commonGain, primedGain, rareGain = 4, 8, 32
+	windowBits  = 12
+	horizon     = 32
+	blankCounts = 17
+
+	cellPlanes = 11
+	timers     = 8
+	workSteps  = 32
+
+	commonGain = 4
+	primedGain = 8
+	rareGain   = 32
 )
 
 // window is a shape in which the pieces of one color make a pattern.
@@ -20,7 +28,10 @@ type window struct {
 	rowBits []int
 }
 
-var windows = []window{{4, []int{0, 8, 4}}, {2, []int{0, 8, 2, 10, 4, 6}}}
+var windows = []window{
+	{width: 4, rowBits: []int{0, 8, 4}},
+	{width: 2, rowBits: []int{0, 8, 2, 10, 4, 6}},
+}
 
 // places counts the window's places down and across. Where it is larger than the board it has one.
 func (w window) places(rows, cols int) (down, across int) {
@@ -60,7 +71,8 @@ func WeightCount(level *game.Level) int {
 
 // Mirror returns a board with left and right exchanged.
 func Mirror(board game.Board) game.Board {
-	board.Cells, board.Jelly = slices.Clone(board.Cells), slices.Clone(board.Jelly)
+	board.Cells = slices.Clone(board.Cells)
+	board.Jelly = slices.Clone(board.Jelly)
 	for row := range board.Rows {
 		slices.Reverse(board.Cells[row*board.Cols:][:board.Cols])
 		slices.Reverse(board.Jelly[row*board.Cols:][:board.Cols])
@@ -70,10 +82,13 @@ func Mirror(board game.Board) game.Board {
 
 // eachFeature visits the weight of each feature of an afterstate, with how fast it learns.
 func (v Value) eachFeature(state game.State, mirrored bool, visit func(index int, gain int32)) {
-	board, movesLeft := state.Board, min(v.level.Moves()-state.Moves, horizon-1)
+	board := state.Board
+	movesLeft := min(v.level.Moves()-state.Moves, horizon-1)
 	if mirrored {
 		board = Mirror(board)
 	}
+
+	// 1. The pattern of each color in each window. `first` is where the weights of a group of features start.
 	first := min(movesLeft, 1) * stageSize(v.level)
 	for _, w := range windows {
 		down, across := w.places(board.Rows, board.Cols)
@@ -85,6 +100,8 @@ func (v Value) eachFeature(state game.State, mirrored bool, visit func(index int
 			first += 1 << windowBits
 		}
 	}
+
+	// 2. The blanks in each two neighboring columns, and the cascades that the board is primed for.
 	blanks := make([]int, board.Cols)
 	for i, cell := range board.Cells {
 		if cell.Kind == game.Plain && cell.Color == game.NoColor {
@@ -95,10 +112,15 @@ func (v Value) eachFeature(state game.State, mirrored bool, visit func(index int
 		visit(first+(col*blankCounts+blanks[col])*blankCounts+blanks[col+1], commonGain)
 	}
 	visit(first+(board.Cols-1)*blankCounts*blankCounts+primedKind(board), primedGain)
+
+	// 3. The moves left.
 	first = 2 * stageSize(v.level)
-	if visit(first+movesLeft, commonGain); v.plain {
+	visit(first+movesLeft, commonGain)
+	if v.plain {
 		return
 	}
+
+	// 4. On a level that is not plain, the work left against the moves left, and what each cell holds.
 	workStep := min(max(workLeft(v.level, state)*workSteps/v.wholeWork, 0), workSteps-1)
 	visit(first+horizon+movesLeft*workSteps+int(workStep), rareGain)
 	eachContent(board, first+horizon+horizon*workSteps, visit)
@@ -109,10 +131,20 @@ func eachContent(board game.Board, first int, visit func(index int, gain int32))
 	area := len(board.Cells)
 	for i, cell := range board.Cells {
 		kind := cell.Kind
-		for plane, has := range [cellPlanes]bool{
-			board.Jelly[i] > 0, board.Jelly[i] > 1, cell.Locked, kind == game.Frosting || kind == game.Chocolate, kind == game.Chocolate, kind == game.Swirl,
-			kind == game.Ingredient, kind == game.RowStriped, kind == game.ColumnStriped, kind == game.Wrapped, kind == game.ColorBomb,
-		} {
+		planes := [cellPlanes]bool{
+			board.Jelly[i] > 0,
+			board.Jelly[i] > 1,
+			cell.Locked,
+			kind == game.Frosting || kind == game.Chocolate,
+			kind == game.Chocolate,
+			kind == game.Swirl,
+			kind == game.Ingredient,
+			kind == game.RowStriped,
+			kind == game.ColumnStriped,
+			kind == game.Wrapped,
+			kind == game.ColorBomb,
+		}
+		for plane, has := range planes {
 			if has && plane < commonPlanes {
 				visit(first+plane*area+i, commonGain)
 			} else if has {

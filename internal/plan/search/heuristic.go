@@ -7,11 +7,26 @@ import (
 
 // The built-in value is in points. kernels/search/heuristic.h has the same figures.
 const (
-	pieceWorth, winWorth, spareMoveWorth, lossCost        = 60, 10000, 300, 10000
-	jellyCost, coverCost, blockerCost, collectCost        = 500, 1000, 250, 350
-	ingredientCost, ingredientRowCost                     = 7000, 450
-	stripedWorth, wrappedWorth, colorBombWorth, pairWorth = 500, 1000, 2500, 1000
-	swapWorth, bombCost                                   = 40, 12000
+	pieceWorth     = 60
+	winWorth       = 10000
+	spareMoveWorth = 300
+	lossCost       = 10000
+
+	jellyCost   = 500
+	coverCost   = 1000
+	blockerCost = 250
+	collectCost = 350
+
+	ingredientCost    = 7000
+	ingredientRowCost = 450
+
+	stripedWorth   = 500
+	wrappedWorth   = 1000
+	colorBombWorth = 2500
+	pairWorth      = 1000
+
+	swapWorth = 40
+	bombCost  = 12000
 )
 
 func scoreWorth(level *game.Level, score int) int64 {
@@ -21,6 +36,7 @@ func scoreWorth(level *game.Level, score int) int64 {
 	return int64(score) * pieceWorth
 }
 
+// heuristic is the built-in value of a state or an afterstate.
 func (v Value) heuristic(state game.State) int64 {
 	level := v.level
 	moves := level.Moves() - state.Moves
@@ -35,6 +51,7 @@ func (v Value) heuristic(state game.State) int64 {
 	return int64(promise(state.Board)*min(moves, 4)/4-danger(state.Board, moves)) - workLeft(level, state)
 }
 
+// workLeft is the cost of the goals that are not yet met, and of what stands in their way.
 func workLeft(level *game.Level, state game.State) int64 {
 	goals, board := level.GoalsLeft(state), state.Board
 	work := jellyCost*goals.Jelly + ingredientCost*goals.Ingredients
@@ -43,7 +60,8 @@ func workLeft(level *game.Level, state game.State) int64 {
 	}
 	for i, cell := range board.Cells {
 		if cell.Locked || cell.Kind == game.Frosting || cell.Kind == game.Chocolate {
-			if work += blockerCost; goals.Jelly > 0 && board.Jelly[i] > 0 {
+			work += blockerCost
+			if goals.Jelly > 0 && board.Jelly[i] > 0 {
 				work += coverCost
 			}
 		}
@@ -58,6 +76,7 @@ var specialWorth = [pieces.Kinds]int{
 	game.RowStriped: stripedWorth, game.ColumnStriped: stripedWorth, game.Wrapped: wrappedWorth, game.ColorBomb: colorBombWorth,
 }
 
+// promise is the worth of the specials and the legal swaps on a board.
 func promise(board game.Board) int {
 	worth := func(cell int) int {
 		if board.Cells[cell].Locked {
@@ -71,13 +90,15 @@ func promise(board game.Board) int {
 	}
 	for _, action := range board.Legal() {
 		total += swapWorth
-		if first, second := board.Swap(action); worth(first) > 0 && worth(second) > 0 {
+		first, second := board.Swap(action)
+		if worth(first) > 0 && worth(second) > 0 {
 			pair = pairWorth
 		}
 	}
 	return total + pair
 }
 
+// danger is the cost of the bombs that could go off before the moves run out.
 func danger(board game.Board, moves int) (cost int) {
 	for _, cell := range board.Cells {
 		if cell.Kind == game.CountdownBomb && int(cell.Count) < moves {

@@ -17,21 +17,28 @@ type Learner struct {
 
 // FindStep works out the step for the afterstate that waits, and has the action's afterstate wait next.
 func (l Learner) FindStep(state game.State, action int, last device.Outcome, moves int64, afterstates []uint64, steps []device.TDStep, tally *device.TDTally) {
+	// 1. The afterstate that waited moves to second place, and the action's takes the first.
 	copy(afterstates[len(afterstates)/2:], afterstates)
-	steps[1], steps[0] = steps[0], device.TDStep{MovesLeft: int32(l.level.Moves() - state.Moves - 1)}
+	steps[1] = steps[0]
+	steps[0] = device.TDStep{MovesLeft: int32(l.level.Moves() - state.Moves - 1)}
 	after, err := game.Restore(l.level, 0, 0, state).Afterstate(action)
 	if err != nil {
 		after = state
-	} else if steps[0].Due = 1; !l.plain {
-		steps[0].Status = int32(after.Status)
+	} else {
+		steps[0].Due = 1
+		if !l.plain {
+			steps[0].Status = int32(after.Status)
+		}
 	}
 	packed.LayoutOf(l.level).Pack(afterstates, after, nil)
 	if steps[1].Due == 0 {
 		return
 	}
 
+	// 2. Its TD target is the chance score that followed it, and the value of what came next.
 	updated := l.updated(afterstates, steps)
-	estimate, target := l.ofAfterstate(updated), l.reward(int(last.Score-last.Certain))
+	value := l.ofAfterstate(updated)
+	target := l.reward(int(last.Score - last.Certain))
 	switch {
 	case last.Status == game.Playing:
 		target += (l.reward(after.Score-state.Score) + l.ofAfterstate(after)) * l.Schedule.Discount / (1 << 16)
@@ -45,29 +52,38 @@ func (l Learner) FindStep(state game.State, action int, last device.Outcome, mov
 		tally.Games++
 	}
 
+	// 3. The step is the TD error times the learning rate, in fixed point.
 	part := int64(pieceWorth * point / device.ErrorParts)
 	if l.level.HasGoals() {
 		part = sureWin / device.ErrorParts
 	}
-	miss := min(max((target-estimate)/part, -largestError), largestError)
+	tdError := min(max((target-value)/part, -largestError), largestError)
 	rate := l.Schedule.Rate * ((l.Schedule.Span - moves) << 16 / l.Schedule.Span) >> 16
 	if updated.Status != game.Won {
-		steps[1].Step = int32(miss * rate / (1 << 26))
+		steps[1].Step = int32(tdError * rate / (1 << 26))
 	}
 	tally.Updates++
-	tally.ErrorSquares += miss / 256 * (miss / 256)
-	tally.Value += estimate / part
+	tally.ErrorSquares += tdError / 256 * (tdError / 256)
+	tally.Value += value / part
 }
 
 // ApplyStep adds the step that FindStep found to the weights.
 func (l Learner) ApplyStep(afterstates []uint64, steps []device.TDStep) {
-	for image := int64(0); steps[1].Step != 0 && image <= l.Schedule.Mirror; image++ {
-		l.eachFeature(l.updated(afterstates, steps), image == 1, func(index int, gain int32) { l.weights[index] += steps[1].Step * gain })
+	step := steps[1].Step
+	if step == 0 {
+		return
+	}
+	state := l.updated(afterstates, steps)
+	add := func(index int, gain int32) { l.weights[index] += step * gain }
+	l.eachFeature(state, false, add)
+	if l.Schedule.Mirror == 1 {
+		l.eachFeature(state, true, add)
 	}
 }
 
 func (l Learner) updated(afterstates []uint64, steps []device.TDStep) game.State {
 	state, _ := packed.LayoutOf(l.level).Unpack(afterstates[len(afterstates)/2:])
-	state.Moves, state.Status = l.level.Moves()-int(steps[1].MovesLeft), game.Status(steps[1].Status)
+	state.Moves = l.level.Moves() - int(steps[1].MovesLeft)
+	state.Status = game.Status(steps[1].Status)
 	return state
 }

@@ -13,12 +13,14 @@ func inventoryOf(level *game.Level, state game.State) (has inventory) {
 		return has
 	}
 	goals := level.GoalsLeft(state)
-	has.wanted, has.lowestTimer = 16*goals.Ingredients, 8
+	has.wanted = 16 * goals.Ingredients
+	has.lowestTimer = 8
 	for _, count := range goals.Collect {
 		has.wanted += count
 	}
 	for i, cell := range state.Board.Cells {
-		if has.jelly += int(state.Board.Jelly[i]); cell.Locked {
+		has.jelly += int(state.Board.Jelly[i])
+		if cell.Locked {
 			has.blockers++
 		}
 		switch cell.Kind {
@@ -37,16 +39,18 @@ func inventoryOf(level *game.Level, state game.State) (has inventory) {
 
 // Preview returns what device.Preview writes for a game's state: [direction][count][cell].
 func Preview(level *game.Level, state game.State) []float32 {
-	area, before := len(state.Board.Cells), inventoryOf(level, state)
-	planes, g := make([]float32, 2*device.PreviewCounts*area), game.Restore(level, 0, 0, state)
+	area := len(state.Board.Cells)
+	before := inventoryOf(level, state)
+	planes := make([]float32, 2*device.PreviewCounts*area)
+	g := game.Restore(level, 0, 0, state)
 	for _, action := range g.Legal() {
 		end, _ := g.Afterstate(action) // The action is legal.
 		after := inventoryOf(level, end)
 		first, second := state.Board.Swap(action)
-		if second != first+1 {
+		if second != first+1 { // The planes of swaps downward come second.
 			first += device.PreviewCounts * area
 		}
-		for i, count := range [device.PreviewCounts]float32{
+		counts := [device.PreviewCounts]float32{
 			1,
 			float32(min(scoreWorth(level, end.Score-state.Score), 8192)) / 2048,
 			float32(before.jelly-after.jelly) / 4,
@@ -55,10 +59,21 @@ func Preview(level *game.Level, state game.State) []float32 {
 			float32(after.colorBombs - before.colorBombs),
 			float32(before.wanted-after.wanted) / 16,
 			float32(after.lowestTimer) / 4,
-			map[game.Status]float32{game.Won: 1, game.Bomb: -1}[end.Status],
-		} {
+			endingSign(end.Status),
+		}
+		for i, count := range counts {
 			planes[first+i*area] = count
 		}
 	}
 	return planes
+}
+
+func endingSign(status game.Status) float32 {
+	switch status {
+	case game.Won:
+		return 1
+	case game.Bomb:
+		return -1
+	}
+	return 0
 }

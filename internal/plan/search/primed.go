@@ -51,9 +51,11 @@ func (g colorGrid) matchesOverColumn(row, col int) (matches int) {
 	return matches + three(g.at(row-1, col), g.at(row+3, col), g.at(row-2, col), g.at(row+4, col))
 }
 
-// primedKind is the twin of primed_kind in kernels/search/primed.h.
+// primedKind numbers a board by the swaps that would set off a second match: how many there are, and the
+// size, row and direction of the best. It is the reference for primed_kind in kernels/search/primed.h.
 func primedKind(board game.Board) int {
-	g, best, primed := colorGrid(board), 0, 0
+	g := colorGrid(board)
+	var best, primed int
 	for cell := range board.Cells {
 		row, col := cell/g.Cols, cell%g.Cols
 		for upright, matchesOver := range []func(row, col int) int{g.matchesOverRow, g.matchesOverColumn} {
@@ -61,7 +63,8 @@ func primedKind(board game.Board) int {
 				continue
 			}
 			if matches := matchesOver(row, col); matches > 0 {
-				best, primed = max(best, (min(matches, 3)*16+row)*2+upright), primed+1
+				best = max(best, (min(matches, 3)*16+row)*2+upright)
+				primed++
 			}
 		}
 	}

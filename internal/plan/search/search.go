@@ -30,20 +30,26 @@ func (v Value) Choose(state game.State, budget device.Budget) int {
 	if budget.Samples == 0 {
 		return v.rank(g, v.ofAfterstate, 0)[0].action
 	}
+
+	// Successive halving: each round gives the better half of the candidates twice the samples.
 	left := v.rank(g, v.extended, 0)
 	left = left[:min(len(left), int(budget.Width))]
 	for i := range left {
 		left[i].value *= budget.Prior
 	}
 	key := keyOf(state.Board)
-	for first, samples := int64(0), budget.Samples; len(left) > 1; first, samples = first+samples, 2*samples {
+	first, samples := int64(0), budget.Samples
+	for len(left) > 1 {
 		for i := range left {
 			for sample := first; sample < first+samples; sample++ {
-				left[i].value += v.follow(game.Restore(v.level, key, uint64(sample), state), left[i].action, budget)
+				imagined := game.Restore(v.level, key, uint64(sample), state)
+				left[i].value += v.follow(imagined, left[i].action, budget)
 			}
 		}
 		bestFirst(left)
 		left = left[:(len(left)+1)/2]
+		first += samples
+		samples *= 2
 	}
 	return left[0].action
 }
@@ -66,8 +72,10 @@ func keyOf(board game.Board) (key uint64) {
 func (v Value) rank(g *game.Game, worth func(game.State) int64, floor int) (candidates []candidate) {
 	before := g.State().Score
 	for _, action := range g.Legal() {
-		if after, _ := g.Afterstate(action); after.Score-before >= floor { // The action is legal.
-			candidates = append(candidates, candidate{action, v.reward(after.Score-before) + worth(after)})
+		after, _ := g.Afterstate(action) // The action is legal.
+		certain := after.Score - before
+		if certain >= floor {
+			candidates = append(candidates, candidate{action, v.reward(certain) + worth(after)})
 		}
 	}
 	bestFirst(candidates)
@@ -76,11 +84,13 @@ func (v Value) rank(g *game.Game, worth func(game.State) int64, floor int) (cand
 
 // follow returns the value of one imagined future: the action, and then the best afterstate at every move.
 func (v Value) follow(g *game.Game, action int, budget device.Budget) (blended int64) {
+	// The value is a blend of what each depth finds. `share` is the part of the whole that is not yet given out.
 	const whole = 256
 	total, share := int64(0), int64(whole)
 	for ply := int64(1); ; ply++ {
 		result, _ := g.Step(action) // The action is legal.
-		if total += v.reward(result.Score); g.Status() != game.Playing {
+		total += v.reward(result.Score)
+		if g.Status() != game.Playing {
 			return blended + (total+v.ofEnding(g.State()))*share/whole
 		}
 		floor := 0
@@ -92,6 +102,8 @@ func (v Value) follow(g *game.Game, action int, budget device.Budget) (blended i
 			return blended + (total+best.value)*share/whole
 		}
 		part := share * budget.Blend / 100
-		blended, share, action = blended+(total+best.value)*part/whole, share-part, best.action
+		blended += (total + best.value) * part / whole
+		share -= part
+		action = best.action
 	}
 }

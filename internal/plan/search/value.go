@@ -3,10 +3,19 @@ package search
 import "github.com/match3-sim/match3/game"
 
 // The units of a learned value, as in kernels/search/value.h.
-const point, sureWin, doubling = 1 << 14, 1 << 30, 1 << 20
+const (
+	point    = 1 << 14 // one point of the built-in value
+	sureWin  = 1 << 30 // a chance of 1
+	doubling = 1 << 20 // the change in a sum of weights that doubles a small chance
+)
 
-// These are for an extended value.
-const learnedPercent, certainPercent, trailingPieces = 70, 60, 2
+// An extended value mixes an afterstate's learned value with the best certain score that it offers.
+const (
+	learnedPercent = 70
+	certainPercent = 60
+	// trailingPieces is how far a move's certain score may trail the best, in an imagined future, and still be tried.
+	trailingPieces = 2
+)
 
 // Value tells what boards are worth: the built-in value, plus learned weights if there are any.
 type Value struct {
@@ -18,7 +27,8 @@ type Value struct {
 
 // NewValue takes WeightCount weights, or none.
 func NewValue(level *game.Level, weights []int32) Value {
-	return Value{level, level.Plain(), weights, max(workLeft(level, game.State{Board: level.Board()}), 0) + winWorth}
+	work := max(workLeft(level, game.State{Board: level.Board()}), 0)
+	return Value{level: level, plain: level.Plain(), weights: weights, wholeWork: work + winWorth}
 }
 
 func (v Value) learned() bool { return len(v.weights) > 0 }
@@ -69,7 +79,8 @@ func (v Value) extended(state game.State) int64 {
 func (v Value) bestCertain(state game.State) (best int) {
 	g, cells := game.Restore(v.level, 0, 0, state), state.Board.Cells
 	for _, action := range g.Legal() {
-		if first, second := state.Board.Swap(action); cells[first].Color != game.NoColor && cells[second].Color != game.NoColor {
+		first, second := state.Board.Swap(action)
+		if cells[first].Color != game.NoColor && cells[second].Color != game.NoColor {
 			preview, _ := g.Preview(action) // The action is legal.
 			best = max(best, preview.Certain)
 		}

@@ -3,11 +3,11 @@ package play
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gdamore/tcell/v2"
 
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/format/text"
 )
 
 const (
@@ -30,7 +30,8 @@ type layout struct {
 func layouts(level *game.Level) []layout {
 	all := []layout{{cellWidth: 5, cellHeight: 2, closeAt: 4}, {cellWidth: 7, cellHeight: 1, closeAt: 7}}
 	for i, l := range all {
-		all[i].width, all[i].height = (level.Cols()-1)*l.cellWidth+l.closeAt+1, level.Rows()*l.cellHeight
+		all[i].width = (level.Cols()-1)*l.cellWidth + l.closeAt + 1
+		all[i].height = level.Rows() * l.cellHeight
 	}
 	return all
 }
@@ -112,23 +113,23 @@ func (s *session) bracket(l layout, pair string, light bool, cells ...int) {
 		s.put(x, y, pair[:1], style)
 		s.put(x+l.closeAt, y, pair[1:], style)
 		for inner := x + 1; light && inner < x+l.closeAt; inner++ {
-			text, own, _ := s.screen.Get(inner, y)
-			s.put(inner, y, text, own.Reverse(true))
+			content, own, _ := s.screen.Get(inner, y)
+			s.put(inner, y, content, own.Reverse(true))
 		}
 	}
 }
 
 // put draws text, and returns the column after it. Names are a user's text, so it lets no control
 // character through.
-func (s *session) put(x, y int, text string, style tcell.Style) int {
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return '?'
+func (s *session) put(x, y int, content string, style tcell.Style) int {
+	rest := text.ReplaceControls(content, '?')
+	for rest != "" {
+		var width int
+		rest, width = s.screen.Put(x, y, rest, style)
+		if width == 0 {
+			break
 		}
-		return r
-	}, text)
-	for width := 1; text != "" && width > 0; x += width {
-		text, width = s.screen.Put(x, y, text, style)
+		x += width
 	}
 	return x
 }

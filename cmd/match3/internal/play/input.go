@@ -29,7 +29,8 @@ func (s *session) handle(event tcell.Event) {
 }
 
 func (s *session) press(event *tcell.EventKey) {
-	key, letter := event.Key(), rune(0)
+	key := event.Key()
+	var letter rune
 	if key == tcell.KeyRune {
 		letter = unicode.ToLower(event.Rune())
 	}
@@ -49,21 +50,26 @@ func (s *session) press(event *tcell.EventKey) {
 	case letter == 'n' && !cascading:
 		s.nextGame()
 	case s.over(), cascading && selects:
+		// There is nothing to play, or the key has only skipped the cascade.
 	case letter == '?':
 		s.hint()
 	case selects:
 		s.pickUp()
 	case key == tcell.KeyEscape:
-		s.holding, s.message = false, ""
+		s.holding = false
+		s.message = ""
 	default:
-		if way := cmp.Or(arrowKeys[key], letterKeys[letter]); way != (direction{}) {
-			s.steer(way, event.Modifiers()&tcell.ModShift != 0 || unicode.IsUpper(event.Rune()))
+		way := cmp.Or(arrowKeys[key], letterKeys[letter])
+		shifted := event.Modifiers()&tcell.ModShift != 0 || unicode.IsUpper(event.Rune())
+		if way != (direction{}) {
+			s.steer(way, shifted)
 		}
 	}
 }
 
 func (s *session) steer(way direction, shifted bool) {
-	next := s.cellAt(s.cursor/s.Level.Cols()+way.rows, s.cursor%s.Level.Cols()+way.cols)
+	row, col := s.cursor/s.Level.Cols(), s.cursor%s.Level.Cols()
+	next := s.cellAt(row+way.rows, col+way.cols)
 	if s.holding || shifted {
 		s.swap(next)
 	} else if next != noCell {
@@ -74,10 +80,13 @@ func (s *session) steer(way direction, shifted bool) {
 // point handles both ways to swap with a mouse: two clicks, or a drag.
 func (s *session) point(event *tcell.EventMouse) {
 	isDown := event.Buttons()&tcell.ButtonPrimary != 0
-	pressed, released := isDown && !s.mouseDown, !isDown && s.mouseDown
+	pressed := isDown && !s.mouseDown
+	released := !isDown && s.mouseDown
 	s.mouseDown = isDown
 	if pressed && (len(s.cascade) > 0 || s.onKeyPage) {
-		s.cascade, s.onKeyPage, s.mouseDown = nil, false, false
+		s.cascade = nil
+		s.onKeyPage = false
+		s.mouseDown = false
 		return
 	}
 	l, fits := s.layout()
@@ -89,10 +98,12 @@ func (s *session) point(event *tcell.EventMouse) {
 	if cell == noCell {
 		return
 	}
-	if _, adjacent := s.Level.Board().Action(s.cursor, cell); adjacent && s.holding && (pressed || released) {
+	_, adjacent := s.Level.Board().Action(s.cursor, cell)
+	if adjacent && s.holding && (pressed || released) {
 		s.swap(cell)
 	} else if pressed {
-		s.cursor, s.holding = cell, s.holding && cell == s.cursor
+		s.holding = s.holding && cell == s.cursor
+		s.cursor = cell
 		s.pickUp()
 	}
 }

@@ -38,11 +38,7 @@ type Outcome struct {
 // Run takes over the terminal until the player quits, the terminal closes or the context ends.
 // The outcomes are valid even with an error.
 func Run(ctx context.Context, options Options) ([]Outcome, error) {
-	tcell.SetEncodingFallback(tcell.EncodingFallbackASCII)
-	screen, err := tcell.NewScreen()
-	if err == nil {
-		err = screen.Init()
-	}
+	screen, err := openScreen()
 	if err != nil {
 		return nil, fmt.Errorf("cannot use this terminal (TERM=%s): %w", os.Getenv("TERM"), err)
 	}
@@ -53,16 +49,27 @@ func Run(ctx context.Context, options Options) ([]Outcome, error) {
 	return s.outcomes, err
 }
 
+func openScreen() (tcell.Screen, error) {
+	tcell.SetEncodingFallback(tcell.EncodingFallbackASCII)
+	screen, err := tcell.NewScreen()
+	if err != nil {
+		return nil, err
+	}
+	return screen, screen.Init()
+}
+
 func (s *session) run(ctx context.Context) error {
 	defer s.leave()
-	events, stop := make(chan tcell.Event), make(chan struct{})
+	events := make(chan tcell.Event)
+	stop := make(chan struct{})
 	defer close(stop)
 	go s.screen.ChannelEvents(events, stop)
 	for !s.quit {
 		s.draw()
 		var stageOver <-chan time.Time
 		if len(s.cascade) > 0 {
-			stageOver = time.After(time.Duration(float64(stageTimes[s.cascade[0].Stage]) / s.Speed))
+			atSpeedOne := stageTimes[s.cascade[0].Stage]
+			stageOver = time.After(time.Duration(float64(atSpeedOne) / s.Speed))
 		}
 		select {
 		case <-ctx.Done():

@@ -3,7 +3,6 @@ package play
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,9 +22,11 @@ func CheckRecord(ctx context.Context, path string, level *game.Level, seed uint6
 	if path == os.DevNull {
 		return 0, nil
 	}
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return 0, atomicfile.Explain(path, tryCreating(path))
-	} else if err == nil && !info.Mode().IsRegular() {
+	}
+	if err == nil && !info.Mode().IsRegular() {
 		return 0, fmt.Errorf("%s is not a regular file", path)
 	}
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
@@ -61,5 +62,10 @@ func tryCreating(path string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(file.Close(), os.Remove(path))
+	closeErr := file.Close()
+	removeErr := os.Remove(path) // The file goes even if closing it has failed.
+	if closeErr != nil {
+		return closeErr
+	}
+	return removeErr
 }

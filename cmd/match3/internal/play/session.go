@@ -23,11 +23,11 @@ type session struct {
 	// onKeyPage is set while the page of keys and symbols covers the board.
 	onKeyPage bool
 	mouseDown bool
-	table
+	gameInPlay
 }
 
-// table is what starts afresh with each game.
-type table struct {
+// gameInPlay is what starts afresh with each game.
+type gameInPlay struct {
 	game  *game.Game
 	moves []int
 	hints int
@@ -55,7 +55,7 @@ func newSession(screen tcell.Screen, options Options) *session {
 }
 
 func (s *session) deal() {
-	s.table = table{
+	s.gameInPlay = gameInPlay{
 		game:    game.New(s.Level, s.Seed, s.Game),
 		cursor:  s.Level.Rows()/2*s.Level.Cols() + s.Level.Cols()/2,
 		message: "Swap two neighbors to line up three or more of a shape.",
@@ -88,34 +88,44 @@ func (s *session) nextGame() {
 
 // pickUp takes the piece at the cursor, or puts it back.
 func (s *session) pickUp() {
-	if s.message = ""; s.holding {
+	if s.holding {
 		s.holding = false
-	} else if reason := whyFixed(s.game.State().Board.Cells[s.cursor]); reason != "" {
-		s.message = "You cannot pick that up: " + reason + "."
-	} else {
-		s.holding, s.message = true, "Choose a direction to swap in, or press Space to put it back."
+		s.message = ""
+		return
 	}
+	if reason := whyFixed(s.game.State().Board.Cells[s.cursor]); reason != "" {
+		s.message = "You cannot pick that up: " + reason + "."
+		return
+	}
+	s.holding = true
+	s.message = "Choose a direction to swap in, or press Space to put it back."
 }
 
 // swap plays the move between the cursor and a neighbor, which is noCell past the board's edge.
 func (s *session) swap(other int) {
 	s.holding = false
-	board := s.game.State().Board
-	reason := "that is the edge of the board"
-	if other != noCell {
-		action, _ := board.Action(s.cursor, other)
-		if result, err := s.game.Step(action); err == nil {
-			s.cursor = other
-			s.played(action, result)
-			return
-		}
-		reason = cmp.Or(whyFixed(board.Cells[s.cursor]), whyFixed(board.Cells[other]), "it does not line up three")
+	if other == noCell {
+		s.refuse("that is the edge of the board")
+		return
 	}
+	board := s.game.State().Board
+	action, _ := board.Action(s.cursor, other) // They are neighbors.
+	result, err := s.game.Step(action)
+	if err != nil {
+		s.refuse(cmp.Or(whyFixed(board.Cells[s.cursor]), whyFixed(board.Cells[other]), "it does not line up three"))
+		return
+	}
+	s.cursor = other
+	s.played(action, result)
+}
+
+func (s *session) refuse(reason string) {
 	s.message = "Illegal move: " + reason + ". No move was spent."
 }
 
 func (s *session) played(action int, result game.Result) {
-	s.moves, s.hinted = append(s.moves, action), nil
+	s.moves = append(s.moves, action)
+	s.hinted = nil
 	s.message = fmt.Sprintf("That move scored %d.", result.Score)
 	if result.Shuffled {
 		s.message += " No swap was left, so the pieces were shuffled."
@@ -151,7 +161,9 @@ func (s *session) hint() {
 		s.hints++
 	}
 	first, second := state.Board.Swap(action)
-	s.cursor, s.holding, s.hinted = first, false, []int{first, second}
+	s.cursor = first
+	s.holding = false
+	s.hinted = []int{first, second}
 	s.message = fmt.Sprintf("Hint from %s: swap the two marked pieces.", s.Hints.Name())
 }
 
@@ -160,8 +172,9 @@ func (s *session) record() {
 	if s.hints > 0 {
 		replay.Agent += " " + replayfile.WithHints + " from " + s.Hints.Name()
 	}
+	saveErr := replayfile.Append(s.Record, replay)
 	s.recorded = true
-	s.outcomes = append(s.outcomes, Outcome{Replay: replay, End: s.game.State(), Hints: s.hints, SaveErr: replayfile.Append(s.Record, replay)})
+	s.outcomes = append(s.outcomes, Outcome{Replay: replay, End: s.game.State(), Hints: s.hints, SaveErr: saveErr})
 }
 
 // leave saves the game in play.

@@ -75,9 +75,13 @@ func (s *session) drawGame(l layout) {
 	y = s.paragraph(l.left, y, keys, normal)
 
 	// With no room beside the board or below it, the legend is on the page of keys alone.
-	if beside := l.left + l.width + 1; beside+legendWidth <= width && s.legendLines(beside) <= l.height {
+	beside := l.left + l.width + 1
+	if beside+legendWidth <= width && s.legendLines(beside) <= l.height {
 		s.drawLegend(beside, boardTop, l.height)
-	} else if lines := s.legendLines(l.left); y+1+lines <= height {
+		return
+	}
+	lines := s.legendLines(l.left)
+	if y+1+lines <= height {
 		s.drawLegend(l.left, y+1, lines)
 	}
 }
@@ -120,7 +124,8 @@ func (s *session) legendLines(left int) int {
 func (s *session) drawLegend(left, top, lines int) {
 	for i, e := range legend(s.Level) {
 		x, y := left+i/lines*legendWidth, top+i%lines
-		s.put(s.put(x, y, e.symbol, s.theme.style(e.ink, plainTiles[0]))+1, y, e.text, normal)
+		x = s.put(x, y, e.symbol, s.theme.style(e.ink, plainTiles[0]))
+		s.put(x+1, y, e.text, normal)
 	}
 }
 

@@ -42,7 +42,18 @@ type File struct {
 // New returns a shard, to be written as JSON.
 func New(command string, part Part, settings Settings, tallies any) (File, error) {
 	data, err := json.Marshal(tallies)
-	return File{Format: format, Version: version, Command: command, Part: part, Settings: settings, Checksum: Digest(data), Tallies: data}, err
+	if err != nil {
+		return File{}, err
+	}
+	return File{
+		Format:   format,
+		Version:  version,
+		Command:  command,
+		Part:     part,
+		Settings: settings,
+		Checksum: Digest(data),
+		Tallies:  data,
+	}, nil
 }
 
 // Digest stands in settings for something too long to show.
@@ -64,7 +75,8 @@ func Read(paths []string) (files []File, err error) {
 }
 
 func readPath(path string) (files []File, err error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
 		file, err := readFile(path)
 		return []File{file}, err
 	}
@@ -76,11 +88,14 @@ func readPath(path string) (files []File, err error) {
 		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || filepath.Ext(entry.Name()) != ".json" {
 			continue
 		}
-		if file, err := readFile(filepath.Join(path, entry.Name())); err == nil {
-			files = append(files, file)
-		} else if !errors.Is(err, errOtherFormat) {
+		file, err := readFile(filepath.Join(path, entry.Name()))
+		if errors.Is(err, errOtherFormat) {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
+		files = append(files, file)
 	}
 	if len(files) == 0 {
 		return nil, fmt.Errorf("the folder %s holds no shard", path)
@@ -106,7 +121,6 @@ func decode(r io.Reader) (file File, err error) {
 	values := json.NewDecoder(r)
 	err = values.Decode(&file)
 	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
-	var tallies bytes.Buffer
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return File{}, errors.New("the file is empty or cut short; run that shard again")
@@ -115,12 +129,25 @@ func decode(r io.Reader) (file File, err error) {
 	case file.Format != format:
 		return File{}, errOtherFormat
 	case file.Version > version:
-		return File{}, fmt.Errorf("the shard's format is version %d, and this match3 reads up to %d; use the one that wrote it", file.Version, version)
+		return File{}, fmt.Errorf("the shard's format is version %d, and this match3 reads up to %d; use the one that wrote it",
+			file.Version, version)
 	case values.More():
 		return File{}, errors.New("more follows the shard; give each shard a file of its own")
-	case err != nil, file.Number < 1, file.Number > file.Count, file.Count > maxCount,
-		json.Compact(&tallies, file.Tallies) != nil, Digest(tallies.Bytes()) != file.Checksum:
+	case mistyped, !file.intact():
 		return File{}, errors.New("the shard is damaged; run it again")
 	}
 	return file, nil
+}
+
+// intact tells whether the shard's number is possible, and its tallies match their checksum.
+func (f File) intact() bool {
+	if f.Number < 1 || f.Number > f.Count || f.Count > maxCount {
+		return false
+	}
+	// The file may have been indented since it was written.
+	var tallies bytes.Buffer
+	if err := json.Compact(&tallies, f.Tallies); err != nil {
+		return false
+	}
+	return Digest(tallies.Bytes()) == f.Checksum
 }

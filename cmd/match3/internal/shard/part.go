@@ -36,7 +36,8 @@ func (p Part) Games(total int) (first, count int) {
 func Parse(text string, getenv func(string) string) (Part, error) {
 	number, count, hasCount := strings.Cut(strings.TrimSpace(text), "/")
 	if strings.EqualFold(number, "slurm") {
-		if number = getenv("SLURM_ARRAY_TASK_ID"); number == "" {
+		number = getenv("SLURM_ARRAY_TASK_ID")
+		if number == "" {
 			return Part{}, errors.New("this is no task of a Slurm array, as SLURM_ARRAY_TASK_ID is not set; use sbatch --array=1-8, or give i/n")
 		}
 		if !hasCount {
@@ -64,8 +65,11 @@ func Parse(text string, getenv func(string) string) (Part, error) {
 // checkArray refuses an array that runs only some tasks again: its size is not the number of shards.
 func checkArray(lowest, highest, count string) error {
 	size, err := strconv.Atoi(count)
-	if err == nil && (lowest == "1" && highest == count || lowest == "0" && highest == strconv.Itoa(size-1)) {
+	fromOne := lowest == "1" && highest == count
+	fromZero := lowest == "0" && highest == strconv.Itoa(size-1)
+	if err == nil && (fromOne || fromZero) {
 		return nil
 	}
-	return fmt.Errorf("the array has %s tasks from %s to %s, not 1 to n, so the number of shards is unknown; give it, as in slurm/8", count, lowest, highest)
+	return fmt.Errorf("the array has %s tasks from %s to %s, not 1 to n, so the number of shards is unknown; "+
+		"give it, as in slurm/8", count, lowest, highest)
 }

@@ -20,10 +20,10 @@ func Order(files []File) ([]File, error) {
 	}
 	run := commonest(files)
 	byNumber := make([][]File, run.Count)
-	var strangers, doubles []string
+	var mismatches, doubles []string
 	for _, file := range files {
 		if difference := file.differsFrom(run); difference != "" {
-			strangers = append(strangers, fmt.Sprintf("%s is from other settings than %s: %s", file.Path, run.Path, difference))
+			mismatches = append(mismatches, fmt.Sprintf("%s is from other settings than %s: %s", file.Path, run.Path, difference))
 		} else {
 			byNumber[file.Number-1] = append(byNumber[file.Number-1], file)
 		}
@@ -36,7 +36,7 @@ func Order(files []File) ([]File, error) {
 			doubles = append(doubles, fmt.Sprintf("shard %s is doubled, in %s and %s", copies[0].Part, copies[0].Path, copies[1].Path))
 		}
 	}
-	faults := slices.Concat(abridge(strangers), abridge(doubles))
+	faults := slices.Concat(abridge(mismatches), abridge(doubles))
 	if len(missing) == 1 {
 		faults = append(faults, fmt.Sprintf("shard %d of %d is missing", missing[0], run.Count))
 	} else if len(missing) > 1 {
@@ -65,7 +65,10 @@ func (f File) differsFrom(run File) string {
 	if f.Count != run.Count {
 		return fmt.Sprintf("it is one of %d shards, not of %d", f.Count, run.Count)
 	}
-	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(f.Settings)), maps.Keys(run.Settings)))) {
+	names := slices.Collect(maps.Keys(f.Settings))
+	names = slices.AppendSeq(names, maps.Keys(run.Settings))
+	slices.Sort(names)
+	for _, name := range names {
 		if f.Settings[name] != run.Settings[name] {
 			return fmt.Sprintf("%s is %s, not %s", name, cmp.Or(f.Settings[name], "absent"), cmp.Or(run.Settings[name], "absent"))
 		}
@@ -92,7 +95,8 @@ func ranges(numbers []int) string {
 		if length > 1 {
 			word += fmt.Sprint("-", numbers[length-1])
 		}
-		words, numbers = append(words, word), numbers[length:]
+		words = append(words, word)
+		numbers = numbers[length:]
 	}
 	return strings.Join(words, ",")
 }
