@@ -44,6 +44,21 @@ func offer(files bool, words ...string) cobra.CompletionFunc {
 	}
 }
 
+// flagValues holds the words that each flag takes.
+var flagValues = map[string][]string{
+	"device":    {"auto", "cpu", "cuda"},
+	"simd":      {"auto", "avx512", "avx2", "portable"},
+	"algo":      algorithms,
+	"preset":    {"fast", "paper", "baseline", "tuned", "unaided"},
+	"net":       {"shared", "unshared", "deep", "mlp", "local"},
+	"reward":    {"score", "split", "goals"},
+	"optimizer": {"adam", "sgd"},
+	"precision": {"float32", "mixed"},
+	"only":      {"cpuenv", "gpuenv", "env", "train"},
+	"skill":     playtest.SkillNames(),
+	"shard":     {"slurm"},
+}
+
 func completeFlag(cmd command, flag *pflag.Flag) cobra.CompletionFunc {
 	if cmd.name == "reproduce" && flag.Name == "only" {
 		return offer(false, reproduce.RowNames()...)
@@ -54,17 +69,12 @@ func completeFlag(cmd command, flag *pflag.Flag) cobra.CompletionFunc {
 	case "agent", "hint":
 		return offer(true, agents.Names()...)
 	}
-	return offer(flag.Value.Type() == "string", map[string][]string{
-		"device": {"auto", "cpu", "cuda"}, "simd": {"auto", "avx512", "avx2", "portable"},
-		"algo": algorithms, "preset": {"fast", "paper", "baseline", "tuned", "unaided"},
-		"net": {"shared", "unshared", "deep", "mlp", "local"}, "reward": {"score", "split", "goals"},
-		"optimizer": {"adam", "sgd"}, "precision": {"float32", "mixed"},
-		"only": {"cpuenv", "gpuenv", "env", "train"}, "skill": playtest.SkillNames(), "shard": {"slurm"},
-	}[flag.Name]...)
+	takesFile := flag.Value.Type() == "string"
+	return offer(takesFile, flagValues[flag.Name]...)
 }
 
 func completeArguments(cmd command) cobra.CompletionFunc {
-	return func(twin *cobra.Command, given []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return func(copied *cobra.Command, given []string, typed string) ([]string, cobra.ShellCompDirective) {
 		next := offer(len(given) < len(strings.Fields(cmd.arguments)))
 		switch {
 		case cmd.name == "completion" && len(given) == 0:
@@ -80,23 +90,27 @@ func completeArguments(cmd command) cobra.CompletionFunc {
 		case cmd.name == "levels", cmd.name == "playtest":
 			next = offer(true, levels.Names()...)
 		}
-		return next(twin, given, typed)
+		return next(copied, given, typed)
 	}
 }
 
-// complete answers the question that a completion script asks, from a twin of the commands in cobra.
+// complete answers the question that a completion script asks, from a copy of the commands in cobra.
 func complete(args []string, c *console) error {
 	root := &cobra.Command{Use: "match3", SilenceErrors: true, SilenceUsage: true}
 	root.Flags().Bool("version", false, "print the version")
 	for _, cmd := range commands {
-		// Only a command that can run is offered.
-		twin := &cobra.Command{Use: cmd.name, Short: cmd.summary, Run: func(*cobra.Command, []string) {}, ValidArgsFunction: completeArguments(cmd)}
-		cmd.define(twin.Flags(), c)
-		twin.Flags().VisitAll(func(flag *pflag.Flag) {
+		copied := &cobra.Command{
+			Use:               cmd.name,
+			Short:             cmd.summary,
+			Run:               func(*cobra.Command, []string) {}, // Only a command that can run is offered.
+			ValidArgsFunction: completeArguments(cmd),
+		}
+		cmd.define(copied.Flags(), c)
+		copied.Flags().VisitAll(func(flag *pflag.Flag) {
 			_, flag.Usage = pflag.UnquoteUsage(flag)
-			_ = twin.RegisterFlagCompletionFunc(flag.Name, completeFlag(cmd, flag)) // The flag exists, and has no other.
+			_ = copied.RegisterFlagCompletionFunc(flag.Name, completeFlag(cmd, flag)) // The flag exists, and has no other.
 		})
-		root.AddCommand(twin)
+		root.AddCommand(copied)
 	}
 	root.SetArgs(args)
 	root.SetOut(c.out)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/match3-sim/match3/internal/format/atomicfile"
 	"github.com/match3-sim/match3/internal/format/onnx"
+	"github.com/match3-sim/match3/internal/nn"
 	"github.com/match3-sim/match3/internal/nn/model"
 )
 
@@ -37,17 +38,33 @@ func defineExport(flags *pflag.FlagSet, c *console) func(context.Context) error 
 		if err != nil {
 			return err
 		}
-		a, previews := m.Architecture, ""
-		shapes := map[string]any{"file": *path, "opset": onnx.Opset, "planes": a.Planes, "rows": a.Rows, "cols": a.Cols, "actions": a.Actions()}
-		if a.Preview {
-			shapes["previews"], previews = a.Inputs()-a.Planes, fmt.Sprintf(", previews [batch, %d, %d, %d]", a.Inputs()-a.Planes, a.Rows, a.Cols)
-		}
-		if *asJSON {
-			c.json(shapes)
-		} else {
-			c.printf("wrote %s: planes [batch, %d, %d, %d]%s and mask [batch, %d] give values [batch, %[6]d] and action [batch]\n",
-				printable(*path), a.Planes, a.Rows, a.Cols, previews, a.Actions())
-		}
+		printShapes(c, *path, m.Architecture, *asJSON)
 		return nil
 	}
+}
+
+// printShapes tells what an exported network takes and gives.
+func printShapes(c *console, path string, a nn.Architecture, asJSON bool) {
+	previewPlanes := a.Inputs() - a.Planes
+	if asJSON {
+		shapes := map[string]any{
+			"file":    path,
+			"opset":   onnx.Opset,
+			"planes":  a.Planes,
+			"rows":    a.Rows,
+			"cols":    a.Cols,
+			"actions": a.Actions(),
+		}
+		if a.Preview {
+			shapes["previews"] = previewPlanes
+		}
+		c.json(shapes)
+		return
+	}
+	inputs := fmt.Sprintf("planes [batch, %d, %d, %d]", a.Planes, a.Rows, a.Cols)
+	if a.Preview {
+		inputs += fmt.Sprintf(", previews [batch, %d, %d, %d]", previewPlanes, a.Rows, a.Cols)
+	}
+	c.printf("wrote %s: %s and mask [batch, %d] give values [batch, %d] and action [batch]\n",
+		printable(path), inputs, a.Actions(), a.Actions())
 }
