@@ -38,7 +38,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
 c_sources = $(shell git ls-files '*.c' '*.cc' '*.h' '*.cu' '*.cuh')
 
 .PHONY: build train bench verify verify-stand-in test lint toolchain pytorch kernels check-generated clean
-.PHONY: check-api kernel-report gpu-costs gpu-check pack-gpu-check
+.PHONY: check-api kernel-report gpu-costs check-gpu-costs gpu-check pack-gpu-check
 .PHONY: library dist pack-dist bench-python test-python test-slurm FORCE
 .DELETE_ON_ERROR:
 
@@ -139,12 +139,17 @@ kernel-report: toolchain
 	go run ./tools/kernelreport '$(dir $(nvcc))cuobjdump' 'sm_$(SM)' kernels/gen/*.fatbin
 
 # Counts launches, instructions and bytes on the stand-in, which gets an H100's multiprocessors.
-gpu-costs:
+# ARGS adds flags, as in: make gpu-costs ARGS='--only fast-mixed --launches'
+gpu-costs: toolchain
 	go build -tags '$(tags)' -o build/costs ./tools/gpucosts
-	MATCH3_STANDIN_MULTIPROCESSORS=132 go run -tags '$(tags)' ./tools/standin -- build/costs
+	MATCH3_STANDIN_MULTIPROCESSORS=132 go run -tags '$(tags)' ./tools/standin -- build/costs --tools '$(dir $(nvcc))' $(ARGS)
+
+# Fails if a step costs more than tools/gpucosts allows.
+check-gpu-costs:
+	$(MAKE) --no-print-directory gpu-costs ARGS=--check
 
 # A folder to take to a machine with a card.
-gpu-check: toolchain $(TOOLS)/glibc/ready
+gpu-check: toolchain $(if $(PYTHON),,pytorch) $(TOOLS)/glibc/ready
 	$(MAKE) pack-gpu-check
 
 # In a make of its own, which sees the headers that the toolchain has just brought.

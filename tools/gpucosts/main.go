@@ -1,98 +1,173 @@
-// Costs prints what a step of simulation and of training asks of a card, as the stand-in counts it.
-// `make gpu-costs` runs it.
+// Gpucosts prints what a step of simulation, search and training asks of an H100. The stand-in
+// counts how often warps run each stretch of PTX, and the assembler says which machine instructions
+// that stretch becomes. `make gpu-costs` and `make check-gpu-costs` run it.
 package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
+	"io"
 	"os"
 	"slices"
-	"text/tabwriter"
+	"strings"
 
-	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/check/standin"
-	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/gpu"
-	"github.com/match3-sim/match3/internal/learn"
-	"github.com/match3-sim/match3/internal/learn/dqn"
 )
 
-// workload sets up on a device, and returns work that takes some number of steps.
-type workload func(d device.Device) (work func() error, steps int, err error)
+type row struct {
+	name     string
+	workload workload
+	limits   limits
+}
+
+// limits are the most that a step may cost. Zero is no limit.
+type limits struct{ instructions, launches, bytes float64 }
+
+// rows holds the counts that CI enforces.
+var rows = []row{
+	{"classic", simulation("classic"), limits{instructions: 127}},
+	{"level99", simulation("level99"), limits{instructions: 1470}},
+	{"classic-search", search("classic"), limits{instructions: 11.5e6}},
+	{"level99-search", search("level99"), limits{}},
+	{"fast-mixed", training("fast", "mixed"), limits{instructions: 51.1e6, launches: 16.125, bytes: 1301e6}},
+	{"fast-float32", training("fast", "float32"), limits{}},
+	{"paper-mixed", training("paper", "mixed"), limits{}},
+	{"paper-float32", training("paper", "float32"), limits{instructions: 56.7e6, launches: 16.125, bytes: 326e6}},
+}
+
+// check returns an error for each limit that a step is over.
+func (r row) check(step costs) error {
+	over := func(what string, count, limit float64) error {
+		if limit == 0 || count <= limit {
+			return nil
+		}
+		return fmt.Errorf("%s takes %.6g %s a step, and may take %.6g", r.name, count, what, limit)
+	}
+	return errors.Join(
+		over("warp instructions", step.instructions, r.limits.instructions),
+		over("launches", step.launches, r.limits.launches),
+		over("bytes", step.bytes, r.limits.bytes))
+}
+
+type options struct {
+	tools, only     string
+	check, launches bool
+}
 
 func main() {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	_, err := fmt.Fprintln(table, "per step\tlaunches\tblocks\tPTX instructions\tby warps\tmma\tglobal bytes")
-	for _, row := range []struct {
-		name string
-		workload
-	}{
-		{"classic: choose, step and mask one board", simulation("classic")},
-		{"level99: choose, step and mask one board", simulation("level99")},
-		{"fast, mixed", training("fast", "mixed")},
-		{"fast, float32", training("fast", "float32")},
-		{"paper, mixed", training("paper", "mixed")},
-		{"paper, float32", training("paper", "float32")},
-	} {
-		if err == nil {
-			err = measure(table, row.name, row.workload)
-		}
-	}
-	if err = errors.Join(err, table.Flush()); err != nil {
-		fmt.Fprintln(os.Stderr, "costs:", err)
+	var o options
+	flag.StringVar(&o.tools, "tools", "", "the folder of ptxas and nvdisasm, if they are not on the PATH")
+	flag.StringVar(&o.only, "only", "", "the rows to count, with commas between them: "+strings.Join(rowNames(), ", "))
+	flag.BoolVar(&o.check, "check", false, "count the rows that have limits, and fail if one is over")
+	flag.BoolVar(&o.launches, "launches", false, "also print each launch's share of a step")
+	flag.Parse()
+	if err := run(os.Stdout, o); err != nil {
+		fmt.Fprintln(os.Stderr, "gpucosts:", err)
 		os.Exit(1)
 	}
 }
 
-func measure(table *tabwriter.Writer, name string, setUp workload) error {
-	if _, onStandIn := standin.Counts(); !onStandIn {
-		return errors.New("only the stand-in counts; run `make gpu-costs`")
+func rowNames() []string {
+	var names []string
+	for _, r := range rows {
+		names = append(names, r.name)
 	}
-	d, err := gpu.Open(0)
+	return names
+}
+
+func (o options) chosenRows() ([]row, error) {
+	var chosen []row
+	if o.only == "" {
+		for _, r := range rows {
+			if !o.check || r.limits != (limits{}) {
+				chosen = append(chosen, r)
+			}
+		}
+		return chosen, nil
+	}
+	for name := range strings.SplitSeq(o.only, ",") {
+		i := slices.Index(rowNames(), name)
+		if i < 0 {
+			return nil, fmt.Errorf("there is no row %q; there are %s", name, strings.Join(rowNames(), ", "))
+		}
+		chosen = append(chosen, rows[i])
+	}
+	return chosen, nil
+}
+
+func run(out io.Writer, o options) error {
+	chosen, err := o.chosenRows()
 	if err != nil {
 		return err
 	}
+	assembler := &assembler{tools: o.tools, modules: "kernels/gen", done: map[string]machineCode{}}
+	printHeading(out)
+	var failures []error
+	for _, r := range chosen {
+		parts, err := measure(r.workload, assembler)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.name, err)
+		}
+		var step costs
+		for _, p := range parts {
+			step.add(p.costs, 1)
+		}
+		printCosts(out, r.name, step)
+		if o.launches {
+			for _, p := range parts {
+				printCosts(out, "  "+p.kernel, p.costs)
+			}
+		}
+		if o.check {
+			failures = append(failures, r.check(step))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// part is the share of a step that goes to one launch and its repeats.
+type part struct {
+	kernel string
+	costs  costs
+}
+
+func measure(work workload, assembler *assembler) ([]*part, error) {
+	d, err := gpu.Open(0)
+	if err != nil {
+		return nil, err
+	}
 	defer d.Close()
-	work, steps, err := setUp(d)
-	if err = errors.Join(err, d.Wait()); err != nil {
-		return err
+	launches, steps, err := work(d)
+	if err != nil {
+		return nil, err
 	}
-	before, _ := standin.Counts()
-	if err := errors.Join(work(), d.Wait()); err != nil {
-		return err
+	var parts []*part
+	byOriginal := map[int]*part{}
+	for _, launch := range launches {
+		code, err := assembler.machineCode(launch.Kernel)
+		if err != nil {
+			return nil, err
+		}
+		p := byOriginal[launch.Original]
+		if p == nil {
+			p = &part{kernel: launch.Kernel}
+			byOriginal[launch.Original] = p
+			parts = append(parts, p)
+		}
+		p.costs.add(costsOf(launch, code), 1/float64(steps))
 	}
-	after, _ := standin.Counts()
-	each := func(after, before int64) float64 { return float64(after-before) / float64(steps) }
-	_, err = fmt.Fprintf(table, "%s\t%.3g\t%.4g\t%.4g\t%.4g\t%.4g\t%.4g\n", name,
-		each(after.KernelLaunches, before.KernelLaunches), each(after.Blocks, before.Blocks), each(after.Instructions, before.Instructions),
-		each(after.WarpInstructions, before.WarpInstructions), each(after.TensorProducts, before.TensorProducts), each(after.GlobalBytes, before.GlobalBytes))
-	return err
+	return parts, nil
 }
 
-// simulation plays a whole game's worth of random moves, so that dealing has its share.
-func simulation(name string) workload {
-	return func(d device.Device) (func() error, int, error) {
-		const boards = 1024
-		level, err := game.LoadLevel(name)
-		if err != nil {
-			return nil, 0, err
-		}
-		env := device.NewEnv(d, level, boards)
-		step := []device.Op{device.Suggest{Env: env}, device.Step{Env: env}, device.NewMask(d, env.Boards)}
-		program, err := d.Compile(slices.Repeat(step, level.Moves())...)
-		return program, boards * level.Moves(), errors.Join(err, device.Run(d, device.Reset{Env: env}))
-	}
+// Rows take seconds each, so columns have fixed widths and each row is printed when it is known.
+
+func printHeading(out io.Writer) {
+	_, _ = fmt.Fprintf(out, "%-24s %9s %9s %18s %13s %10s %10s %13s\n",
+		"for one step", "launches", "blocks", "warp instructions", "lanes in use", "in PTX", "mma", "global bytes")
 }
 
-// training makes one move on every board, and one update.
-func training(preset, precision string) workload {
-	return func(d device.Device) (func() error, int, error) {
-		settings, err := learn.Preset(learn.DQN, preset)
-		if err != nil {
-			return nil, 0, err
-		}
-		settings.Precision, settings.Warmup = precision, 0
-		learner, err := dqn.New(d, settings)
-		return learner.Step, 1, err
-	}
+func printCosts(out io.Writer, name string, c costs) {
+	_, _ = fmt.Fprintf(out, "%-24s %9.4g %9.4g %18.4g %12.0f%% %10.4g %10.4g %13.4g\n",
+		name, c.launches, c.blocks, c.instructions, 100*c.lanesInUse(), c.ptxInstructions, c.tensorProducts, c.bytes)
 }

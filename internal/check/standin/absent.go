@@ -35,3 +35,6 @@ func Admit(t testing.TB, source string) {}
 
 // Counts reports false in this build.
 func Counts() (counters Counters, ok bool) { return Counters{}, false }
+
+// Profile fails in this build.
+func Profile(repeats Repeats, work func() error) ([]Launch, error) { return nil, errUnavailable }

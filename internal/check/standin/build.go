@@ -105,7 +105,7 @@ func compilerFlags() []string {
 	}
 }
 
-// sanitizerFlags are for the driver calls and the kernels.
+// sanitizerFlags are for the driver calls. The kernels' accesses have tighter checks of their own.
 func sanitizerFlags() []string {
 	if raceDetectorIsOn() { // its runtime and ASan's cannot share a process
 		return nil
@@ -167,7 +167,7 @@ var buildDriver = sync.OnceValues(func() (string, error) {
 })
 
 // runnerSources run the kernels' threads, on stacks that ASan does not know. They are built without it.
-var runnerSources = []string{"fiber.cc", "memory.cc", "ordering.cc", "races.cc", "scheduler.cc", "tensor.cc"}
+var runnerSources = []string{"fiber.cc", "memory.cc", "ordering.cc", "profile.cc", "races.cc", "scheduler.cc", "tensor.cc"}
 
 // unitOf joins the runner's sources, or the others, so that the standard headers are read once.
 func unitOf(sources map[string]string, runner bool) string {
@@ -190,5 +190,5 @@ func buildModule(source, image string) (string, error) {
 		return "", err
 	}
 	// What it needs of the driver is bound as it loads, to the preloaded one.
-	return compile("module.so", sources, slices.Concat(compilerFlags(), sanitizerFlags(), []string{"-fno-exceptions", "-w"}))
+	return compile("module.so", sources, slices.Concat(compilerFlags(), []string{"-fno-exceptions", "-w"}))
 }

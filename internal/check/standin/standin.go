@@ -23,11 +23,8 @@ type Counters struct {
 	GraphLaunches  int64
 	// LiveObjects counts the allocations, pinned ranges, streams, modules, functions and graphs that exist now.
 	LiveObjects int64
-	// Blocks counts the kernels' blocks. Instructions counts PTX instructions, once for each thread.
-	Blocks, Instructions int64
-	// WarpInstructions counts those of each warp's longest lane. A card issues at least so many, and
-	// more where the lanes take different branches.
-	WarpInstructions int64
+	// Blocks counts the kernels' blocks.
+	Blocks int64
 	// GlobalBytes is what threads loaded from and stored to global memory, before any cache.
 	GlobalBytes int64
 	// TensorProducts counts mma instructions, once for each warp.

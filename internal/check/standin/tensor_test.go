@@ -27,7 +27,6 @@ var tensorKernels = strings.Replace(header, "sm_75", "sm_80", 1) +
 		ld.global.v4.b32 {%r0, %r1, %r2, %r3}, [%d0]; ld.global.v2.b32 {%r4, %r5}, [%d0+16];
 		ld.global.v4.f32 {%f0, %f1, %f2, %f3}, [%d0+32]; `+mma+` st.global.v4.f32 [%d0+32], {%f0, %f1, %f2, %f3};`) +
 	kernel("round", "", "mov.b64 {%f1, %f0}, %wide; cvt.rn.bf16x2.f32 %r0, %f0, %f1; st.global.u32 [%mine], %r0;") +
-	kernel("count_down", "", "again: setp.ne.u32 %p0, %t, 0; sub.u32 %t, %t, 1; @%p0 bra again;") +
 	kernel("one_exits", "", "setp.eq.u32 %p0, %t, %n; @%p0 ret; "+mma) +
 	kernel("one_strays", "", "setp.eq.u32 %p0, %t, %n; @%p0 "+mma+"\n@!%p0 "+mma) +
 	kernel("one_waits", "", "setp.eq.u32 %p0, %t, %n; @!%p0 "+mma+" bar.sync 0;")
@@ -166,14 +165,8 @@ func TestWorkIsCounted(t *testing.T) {
 	before, _ := standin.Counts()
 	d.multiply(make([]fragments, 64))
 	after, _ := standin.Counts()
-	// The kernel has six instructions of its own, and the harness adds six.
-	got := [4]int64{after.Blocks - before.Blocks, after.Instructions - before.Instructions, after.GlobalBytes - before.GlobalBytes, after.TensorProducts - before.TensorProducts}
-	if want := [4]int64{1, 64 * 12, 64 * (16 + 8 + 16 + 16), 2}; got != want {
+	got := [3]int64{after.Blocks - before.Blocks, after.GlobalBytes - before.GlobalBytes, after.TensorProducts - before.TensorProducts}
+	if want := [3]int64{1, 64 * (16 + 8 + 16 + 16), 2}; got != want {
 		t.Errorf("counted %v, want %v", got, want)
-	}
-	// Thread t goes round a loop of three instructions t + 1 times.
-	d.run("count_down", 1, 64, 0)
-	if last, _ := standin.Counts(); last.WarpInstructions-after.WarpInstructions != 6+3*32+6+3*64 {
-		t.Errorf("two warps counted %d instructions", last.WarpInstructions-after.WarpInstructions)
 	}
 }

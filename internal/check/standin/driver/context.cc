@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "memory.h"
+#include "profile.h"
 #include "settings.h"
 
 namespace standin {
@@ -84,6 +85,16 @@ extern "C" void match3_standin_counts(Counts* out) {
   out->work = work_done;
   for (const Context& c : contexts)
     out->live_objects += c.allocations.size() + c.pinned.size() + c.objects.size();
+}
+
+extern "C" void match3_standin_start_profile(int skip_repeats) {
+  std::lock_guard lock(driver_lock);
+  profile.start(skip_repeats);
+}
+
+extern "C" const char* match3_standin_stop_profile() {
+  std::lock_guard lock(driver_lock);
+  return profile.stop();
 }
 
 CUresult cuDriverGetVersion(int* version) {

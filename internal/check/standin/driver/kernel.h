@@ -46,8 +46,8 @@ struct Thread {
   const Block* block;
   LocalRegion* locals;  // newest first
   u32 locals_made;
-  u16 owner;  // tells its local addresses from another thread's
-  s64 instructions;
+  u16 owner;   // tells its local addresses from another thread's
+  u32 number;  // in its block
 };
 
 // The description of a translated module. Each list ends with an empty entry.
@@ -68,14 +68,20 @@ struct DeviceVariable {
   u64 initial_size;
 };
 
+struct BasicBlock {
+  u32 first_line, last_line, instructions;
+  u32 join;  // the block where lanes that part at this one's end meet again
+};
+
 struct Kernel {
   const char* name;
   void (*run)(Thread&, const u8* parameters);
   const Parameter* parameters;
   const SharedVariable* shared;
-  u32 max_threads;      // or zero
-  Dim3 required_block;  // or zeros
-  bool waits;           // at a barrier or for other lanes
+  u32 max_threads;                 // or zero
+  Dim3 required_block;             // or zeros
+  bool waits;                      // at a barrier or for other lanes
+  const BasicBlock* basic_blocks;  // of the whole module
 };
 
 struct Translation {
@@ -88,17 +94,13 @@ struct Translation {
 
 // What all kernels have done so far. standin.Counters in Go says what each one counts.
 struct WorkDone {
-  s64 blocks, instructions, warp_instructions, global_bytes, tensor_products;
+  s64 blocks, global_bytes, tensor_products;
 };
 
 extern WorkDone work_done;
 
-// Counts one call's instructions in a register.
-struct Executed {
-  Thread& thread;
-  s64 count = 0;
-  STANDIN_INLINE ~Executed() { thread.instructions += count; }
-};
+// Adds a basic block to the thread's trace, while a profile is being taken.
+void visit(const Thread&, u32 basic_block);
 
 // Memory. Each locate function returns the host memory for an access, or stops the launch. `line`
 // is the instruction's place in the PTX.

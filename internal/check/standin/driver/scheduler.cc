@@ -7,6 +7,7 @@
 
 #include "fiber.h"
 #include "memory.h"
+#include "profile.h"
 #include "races.h"
 #include "settings.h"
 
@@ -37,7 +38,6 @@ struct Running {
   Worker* worker;
   u32 barrier_votes;
   u32 meeting_values[kWarpSize];
-  s64 longest_lanes[kMaxBlockThreads / kWarpSize];
   Status status;
 } running;
 
@@ -73,7 +73,7 @@ void set_up(Worker& worker, u32 number) {
                    nullptr,
                    0,
                    ++threads_made,
-                   0};
+                   number};
   worker.state = State::kReady;
 }
 
@@ -98,14 +98,7 @@ void wait_as(State state, u32 value, u32 line) {
   self.fiber.suspend();
 }
 
-void run_thread(Thread& thread) {
-  running.kernel->run(thread, running.parameters);
-  Dim3 at = thread.index, size = running.block.size;
-  s64& longest = running.longest_lanes[((at.z * size.y + at.y) * size.x + at.x) / kWarpSize];
-  work_done.instructions += thread.instructions;
-  work_done.warp_instructions += std::max<s64>(0, thread.instructions - longest);
-  longest = std::max(longest, thread.instructions);
-}
+void run_thread(Thread& thread) { running.kernel->run(thread, running.parameters); }
 
 void run_warp_plainly(u32 first) {
   u32 size = std::min(kWarpSize, running.threads - first);
@@ -242,6 +235,7 @@ Status run_kernel(const Kernel& kernel, Dim3 grid, Dim3 block, const u8* paramet
   running.threads = block.count();
   running.status = {};
 
+  if (profiling && !profile.begin_launch(kernel, grid)) return {};
   work_done.blocks += grid.count();
 
   ordering.begin_launch(running.threads);
@@ -255,10 +249,11 @@ Status run_kernel(const Kernel& kernel, Dim3 grid, Dim3 block, const u8* paramet
     shared.poison();
     shared_history.clear();
     ordering.begin_block();
-    std::fill_n(running.longest_lanes, std::size(running.longest_lanes), 0);
     kernel.waits ? run_block_on_fibers() : run_block_plainly();
     if (running.status.failed()) break;
+    if (profiling) profile.end_block(running.threads);
   }
+  if (profiling) profile.end_launch();
   return running.status;
 }
 

@@ -5,8 +5,14 @@ import (
 	"slices"
 )
 
+// jump is a use of a label.
+type jump struct {
+	label
+	from *basicBlock
+}
+
 func (e *emitter) jump(target string) string {
-	e.jumps = append(e.jumps, label{e.line, target})
+	e.jumps = append(e.jumps, jump{label{e.line, target}, e.flow.current})
 	return fmt.Sprintf("goto l_%s;", identifier(target))
 }
 
@@ -61,7 +67,8 @@ func (e *emitter) leave(in *instruction, _ []string) string {
 	if in.opcode == "exit" && !e.isKernel {
 		refuse(in.line, "exit is modeled only in a kernel's own body")
 	}
-	return "return;"
+	e.flow.current.successors = append(e.flow.current.successors, e.flow.exit)
+	return e.flow.exit.visit() + " return;"
 }
 
 func (e *emitter) trap(in *instruction, _ []string) string {

@@ -20,9 +20,8 @@ type emitter struct {
 	names              int
 	scope              *scope
 	line               int // of the instruction at hand
-	uncounted          int // instructions since the last label or branch
-	labels             map[string]bool
-	jumps              []label
+	flow               flowGraph
+	jumps              []jump
 	branchTables       map[string][]string
 
 	calls      map[*emitter]bool
@@ -37,7 +36,7 @@ func newEmitter(module *translator, f *function) *emitter {
 		module:       module,
 		cppName:      "f_" + identifier(f.name),
 		scope:        &scope{parent: module.globals},
-		labels:       map[string]bool{},
+		flow:         flowGraph{labeled: map[string]*basicBlock{}},
 		branchTables: map[string][]string{},
 		calls:        map[*emitter]bool{},
 		usesShared:   map[*variable]bool{},
@@ -67,13 +66,11 @@ func (e *emitter) emit() string {
 		}
 		e.scope.add(s)
 	}
+	e.flow.exit = e.newBlock(0)
+	e.beginBlock(e.function.line)
 	e.block(e.body)
-	for _, jump := range e.jumps {
-		if !e.labels[jump.name] {
-			refuse(jump.line, "there is no label %s", jump.name)
-		}
-	}
-	return fmt.Sprintf("%s {\n  Executed executed{thread};\n  pred carry = poison<pred>;\n%s%s}\n",
+	e.finishFlow()
+	return fmt.Sprintf("%s {\n  pred carry = poison<pred>;\n%s%s}\n",
 		e.signature(), e.declarations.String(), e.code.String())
 }
 
@@ -86,12 +83,12 @@ func (e *emitter) block(b block) {
 		case *variable:
 			e.declare(s)
 		case label:
-			if e.labels[s.name] {
+			if e.flow.labeled[s.name] != nil {
 				refuse(s.line, "the label %s is defined twice", s.name)
 			}
-			e.labels[s.name] = true
-			e.countInstructions()
 			fmt.Fprintf(&e.code, "l_%s:;\n", identifier(s.name))
+			e.beginBlock(s.line)
+			e.flow.labeled[s.name] = e.flow.current
 		case branchTable:
 			e.branchTables[s.name] = s.targets
 		case *instruction:

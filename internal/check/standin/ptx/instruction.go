@@ -55,23 +55,24 @@ var handlers = []handler{
 
 func (e *emitter) instruction(in *instruction) {
 	e.line = in.line
+	if e.flow.current == nil {
+		e.beginBlock(in.line)
+	}
+	e.flow.current.lastLine = in.line
+	e.flow.current.instructions++
+
 	cpp := e.dispatch(in)
 	if in.guard != nil {
 		cpp = fmt.Sprintf("if (%s) { %s }", e.read(*in.guard, "pred"), cpp)
 	}
-	e.uncounted++
-	if name, _, _ := strings.Cut(in.opcode, "."); name == "bra" || name == "brx" || name == "ret" || name == "exit" {
-		e.countInstructions()
-	}
 	fmt.Fprintf(&e.code, "  %s  // %d: %s\n", cpp, in.line, in.opcode)
-}
 
-// countInstructions ends a straight stretch of code.
-func (e *emitter) countInstructions() {
-	if e.uncounted > 0 {
-		fmt.Fprintf(&e.code, "  executed.count += %d;\n", e.uncounted)
+	switch name, _, _ := strings.Cut(in.opcode, "."); name {
+	case "bra", "brx", "ret", "exit", "trap":
+		e.endBlock(in.guard != nil)
+	case "call":
+		e.endBlock(true)
 	}
-	e.uncounted = 0
 }
 
 func (e *emitter) dispatch(in *instruction) string {

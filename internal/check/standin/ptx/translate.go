@@ -45,6 +45,7 @@ type translator struct {
 	target    int
 	functions map[string]*emitter
 	kernels   []*emitter
+	blocks    []*basicBlock
 	globals   *scope
 	matches   map[string]match
 	// deviceVariables are the global and const ones, and sharedVariables those of any scope. The
@@ -116,10 +117,11 @@ func (t *translator) describeModule(image string) {
 		t.printf("{}};\n")
 	}
 
+	t.describeBlocks()
 	t.printf("\nconst Kernel kernels[] = {\n")
 	for _, k := range t.kernels {
 		waits := slices.ContainsFunc(k.reachable(), func(e *emitter) bool { return e.waits })
-		t.printf("    {%q, %[2]s, parameters_%[2]s, shared_%[2]s, %d, {%d, %d, %d}, %t},\n", k.name, k.cppName,
+		t.printf("    {%q, %[2]s, parameters_%[2]s, shared_%[2]s, %d, {%d, %d, %d}, %t, basic_blocks},\n", k.name, k.cppName,
 			k.maxThreads, k.requiredBlock[0], k.requiredBlock[1], k.requiredBlock[2], waits)
 	}
 	t.printf("    {}};\n\nconst DeviceVariable variables[] = {\n")
