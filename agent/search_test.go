@@ -12,8 +12,8 @@ import (
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/check/devicetest"
 	"github.com/match3-sim/match3/internal/check/standin"
-	"github.com/match3-sim/match3/internal/learn/afterstate"
 	"github.com/match3-sim/match3/internal/plan/search"
+	"github.com/match3-sim/match3/internal/plan/valuefile"
 )
 
 const shippedValue = "../models/afterstate.safetensors"
@@ -76,7 +76,7 @@ func TestSearchPlaysAlikeOnAnyThreadsAndDevice(t *testing.T) {
 
 func TestAValueThatDoesNotFitIsRefused(t *testing.T) {
 	pond, dir := devicetest.Must(game.LoadLevel("pond"))(t), t.TempDir()
-	value := afterstate.Model{Level: pond, Weights: make([]int32, search.WeightCount(pond))}
+	value := valuefile.Model{Level: pond, Weights: make([]int32, search.WeightCount(pond))}
 	forPond, huge, cut := filepath.Join(dir, "pond"), filepath.Join(dir, "huge"), filepath.Join(dir, "cut")
 	devicetest.Check(t, value.Save(forPond, true))
 	value.Weights[0] = math.MaxInt32

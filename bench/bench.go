@@ -8,6 +8,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -21,11 +22,14 @@ import (
 	"github.com/match3-sim/match3/internal/device/cpu/simd"
 	"github.com/match3-sim/match3/internal/device/gpu"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/actorcritic"
+	"github.com/match3-sim/match3/internal/learn/dqn"
 )
 
 // Options say what to measure.
 type Options struct {
-	// Only is cpuenv, gpuenv, env (both of them) or train; empty for all.
+	// Only is cpuenv, gpuenv, env (both of them) or train; empty for all. With quick, it is only the
+	// part of train that times PPO's quick preset to the Goal, or to the zero Goal if there is none.
 	Only string
 	// Level is Classic if nil, and then the envs are measured on level99 too, in rows named for it.
 	Level *game.Level
@@ -49,27 +53,56 @@ type Options struct {
 
 // Check returns what is wrong with the options, if anything.
 func (o Options) Check() error {
-	names := []string{"cpuenv", "gpuenv", "env", "train"}
+	names := []string{"cpuenv", "gpuenv", "env", "train", "quick"}
 	if o.Only != "" && !slices.Contains(names, o.Only) {
 		return fmt.Errorf("unknown benchmark %q; use %s", o.Only, strings.Join(names, ", "))
 	}
-	if o.Goal != nil && !o.wants("train") {
+	if o.Goal != nil && !o.wants("quick") {
 		return fmt.Errorf("the time to a score is part of the benchmark train, not of %s", o.Only)
 	}
-	_, err := backend.Parse(o.Device)
-	return cmp.Or(err, o.Sweep.check(o.fastPreset()), o.Goal.check(o.level()), checkPlotName(o.Plot))
+	if o.Sweep != nil && o.Only == "quick" {
+		return errors.New("a sweep is part of the benchmarks env and train, not of quick")
+	}
+	if _, err := backend.Parse(o.Device); err != nil {
+		return err
+	}
+	if err := o.Sweep.check(o.adapt(dqn.Fast())); err != nil {
+		return err
+	}
+	if err := o.goal().check(o.level()); err != nil {
+		return err
+	}
+	return checkPlotName(o.Plot)
 }
 
+// wants tells whether to run cpuenv, gpuenv, train or quick.
 func (o Options) wants(name string) bool {
-	return o.Only == "" || o.Only == name || o.Only == "env" && name != "train"
+	switch o.Only {
+	case "", name:
+		return true
+	case "env":
+		return name == "cpuenv" || name == "gpuenv"
+	case "train":
+		return name == "quick"
+	default:
+		return false
+	}
 }
 
 func (o Options) level() *game.Level { return cmp.Or(o.Level, game.Classic()) }
 
-func (o Options) fastPreset() learn.Settings {
-	settings, _ := learn.Preset(learn.DQN, "fast") // The name is ours.
-	settings.Seed = o.Seed
-	return settings.OnLevel(o.level())
+// goal returns the Goal that was asked for, or nil.
+func (o Options) goal() *Goal {
+	if o.Goal == nil && o.Only == "quick" {
+		return &Goal{}
+	}
+	return o.Goal
+}
+
+// adapt returns a preset with the options' level and seed.
+func (o Options) adapt(preset learn.Settings) learn.Settings {
+	preset.Seed = o.Seed
+	return preset.OnLevel(o.level())
 }
 
 // Result is one measurement. One that could not be made has no speed, and says why in Note. A figure
@@ -114,10 +147,11 @@ func (h hardware) isCPU() bool { return h.name == "cpu" }
 // runner holds what all the measurements of a run share.
 type runner struct {
 	Options
-	ctx      context.Context
-	report   func(Result)
-	settings learn.Settings
-	devices  []hardware
+	ctx    context.Context
+	report func(Result)
+	// fast and quick are those presets of DQN and of PPO.
+	fast, quick learn.Settings
+	devices     []hardware
 	// noGPU, if not empty, says why a GPU that was wanted is not among the devices.
 	noGPU string
 }
@@ -130,18 +164,31 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
 	options.Duration = cmp.Or(options.Duration, 3*time.Second)
 	var results []Result
-	r := runner{Options: options, ctx: ctx, settings: options.fastPreset(), report: func(result Result) {
-		result.Level = cmp.Or(result.Level, options.level().Name())
-		results = append(results, result)
-		report(result)
-	}}
-	if err := cmp.Or(r.findDevices(), checkPlotFile(r.Plot), r.checkPython()); err != nil {
+	r := runner{
+		Options: options,
+		ctx:     ctx,
+		fast:    options.adapt(dqn.Fast()),
+		quick:   options.adapt(actorcritic.Quick()),
+		report: func(result Result) {
+			result.Level = cmp.Or(result.Level, options.level().Name())
+			results = append(results, result)
+			report(result)
+		},
+	}
+	if err := r.findDevices(); err != nil {
 		return err
 	}
-	for _, measure := range []func() error{r.envs, r.training} {
-		if err := measure(); err != nil {
-			return err
-		}
+	if err := checkPlotFile(r.Plot); err != nil {
+		return err
+	}
+	if err := r.checkPython(); err != nil {
+		return err
+	}
+	if err := r.envs(); err != nil {
+		return err
+	}
+	if err := r.training(); err != nil {
+		return err
 	}
 	if r.Plot == "" {
 		return nil
@@ -152,8 +199,8 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 // findDevices lists those that the options allow, and have something to measure on.
 func (r *runner) findDevices() error {
 	choice, _ := backend.Parse(r.Device) // Check has read it.
-	onCPU := choice.CPU && (r.wants("cpuenv") || r.wants("train"))
-	onGPU := choice.CUDA && (r.wants("gpuenv") || r.wants("train"))
+	onCPU := choice.CPU && (r.wants("cpuenv") || r.wants("quick"))
+	onGPU := choice.CUDA && (r.wants("gpuenv") || r.wants("quick"))
 	if !onCPU && !onGPU {
 		return fmt.Errorf("the benchmark %s does not run on the device %s", r.Only, r.Device)
 	}
@@ -161,7 +208,7 @@ func (r *runner) findDevices() error {
 		if _, err := simd.Allowed(); err != nil {
 			return err
 		}
-		r.devices = append(r.devices, hardware{"cpu", cpu.Opener(cpu.Options{Threads: r.Threads}), 1 << 14})
+		r.devices = append(r.devices, hardware{name: "cpu", open: cpu.Opener(cpu.Options{Threads: r.Threads}), boards: 1 << 14})
 	}
 	if !onGPU {
 		return nil
@@ -176,7 +223,7 @@ func (r *runner) findDevices() error {
 	case d.Kind() == device.StandIn:
 		r.noGPU = "the CUDA driver is the stand-in, not a GPU, and its speed means nothing"
 	default:
-		r.devices = append(r.devices, hardware{fmt.Sprint("cuda:", choice.Ordinal), gpu.Opener(choice.Ordinal), 1 << 20})
+		r.devices = append(r.devices, hardware{name: fmt.Sprint("cuda:", choice.Ordinal), open: gpu.Opener(choice.Ordinal), boards: 1 << 20})
 	}
 	return d.Close()
 }

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -22,6 +21,8 @@ import (
 	"github.com/match3-sim/match3/internal/check/standin"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/cpu"
+	"github.com/match3-sim/match3/internal/learn/actorcritic"
+	"github.com/match3-sim/match3/internal/learn/dqn"
 	"github.com/match3-sim/match3/internal/nn/model"
 )
 
@@ -50,10 +51,12 @@ func small(t *testing.T, open device.Opener, options Options) (*runner, *[]Resul
 	if devicetest.Open(t, open).Kind() == device.CPU {
 		name = "cpu"
 	}
-	settings := resized(options.fastPreset(), 32)
+	settings := resized(options.adapt(dqn.Fast()), 32)
 	settings.Steps, settings.Filters, settings.FilterSizes, settings.Hidden = 150, []int{2}, []int{3}, []int{8}
+	quick := options.adapt(actorcritic.Quick())
+	quick.Steps, quick.Boards, quick.Buffer, quick.Batch, quick.Filters, quick.FilterSizes = 40, 4, 16, 16, []int{2}, []int{1}
 	return &runner{
-		Options: options, ctx: t.Context(), settings: settings, devices: []hardware{{name, open, 33}},
+		Options: options, ctx: t.Context(), fast: settings, quick: quick, devices: []hardware{{name, open, 33}},
 		report: func(r Result) { *results = append(*results, r) },
 	}, results
 }
@@ -106,7 +109,8 @@ func TestEveryMeasurementRunsOnEveryDevice(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, open device.Opener) {
 		r, results := small(t, open, Options{Level: game.Classic(), Sweep: &Sweep{Boards: []int{40, 1}, Batches: []int{8, 16}}})
 		d := r.devices[0]
-		devicetest.Check(t, cmp.Or(r.envs(), r.sweepTraining(d)))
+		devicetest.Check(t, r.envs())
+		devicetest.Check(t, r.sweepTraining(d))
 		var swept []string
 		for _, result := range *results {
 			if !(*result.PerSecond > 0) || result.Device == "" || (result.GPUBytesPerBoard != nil) != (result.BytesPerBoard != nil && !d.isCPU()) {
@@ -127,7 +131,7 @@ func TestMemoryIsWhatTheBoardsHold(t *testing.T) {
 	meter := allocationMeter{Device: devicetest.Open(t, cpu.Opener(cpu.Options{}))}
 	device.NewMask(&meter, device.NewEnv(&meter, game.Classic(), boards).Boards)
 	r, _ := small(t, cpu.Opener(cpu.Options{}), Options{})
-	resident := devicetest.Must(r.weighed(steppingWays[1], workload{r.devices[0].open, game.Classic(), boards}))(t)
+	resident := devicetest.Must(r.withMemory(steppingWays[1], workload{r.devices[0].open, game.Classic(), boards}))(t)
 	if got, want := *resident.BytesPerBoard, float64(meter.bytes)/boards; got < 0.95*want || got > 1.25*want {
 		t.Errorf("a board takes %v bytes, and its buffers %v", got, want)
 	}
@@ -139,7 +143,7 @@ func TestTrainingStopsAtItsTargetOrSaysThatItDidNot(t *testing.T) {
 		train := func(target float64) (Result, []Evaluation) {
 			var told []Evaluation
 			r, results := small(t, open, Options{Goal: &Goal{Target: target, Games: 4, Every: 60, OnEvaluation: func(e Evaluation) { told = append(told, e) }}})
-			devicetest.Check(t, r.timeToScore(r.devices[0]))
+			devicetest.Check(t, r.dqnToScore(r.devices[0]))
 			if !slices.Equal(told, (*results)[0].Score.Evaluations) {
 				t.Errorf("was told %v, and got %+v", told, (*results)[0].Score)
 			}
@@ -156,10 +160,27 @@ func TestTrainingStopsAtItsTargetOrSaysThatItDidNot(t *testing.T) {
 	})
 }
 
+func TestQuickCanBeTimedAlone(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, open device.Opener) {
+		r, results := small(t, open, Options{Only: "quick", Goal: &Goal{Target: 1000, Games: 4, Every: 20}})
+		devicetest.Check(t, r.envs())
+		devicetest.Check(t, r.training())
+		if !slices.Equal(ratios(*results), []string{"quick time to score"}) {
+			t.Fatalf("measured %q", ratios(*results))
+		}
+		// Each evaluation waits for the end of a rollout.
+		all := (*results)[0].Score.Evaluations
+		if len(all) != 2 || all[0].Moves != 32 || all[1].Moves != 48 {
+			t.Errorf("evaluated at %v", all)
+		}
+	})
+}
+
 func TestTrainingIsMeasuredBesidePyTorch(t *testing.T) {
 	level := devicetest.Must(game.Rectangle(3, 4, 3, 5))(t)
 	r, results := small(t, cpu.Opener(cpu.Options{}), Options{Level: level, Python: python(t)})
-	devicetest.Check(t, cmp.Or(r.checkPython(), r.training()))
+	devicetest.Check(t, r.checkPython())
+	devicetest.Check(t, r.training())
 	if got := ratios(*results); !slices.Equal(got, []string{"pytorch", "train, over 0, threads 2", "train on 1 thread"}) || (*results)[0].Device != "cpu (2 threads)" {
 		t.Errorf("got %q from %+v", got, *results)
 	}

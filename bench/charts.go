@@ -22,13 +22,15 @@ func speedChart(rows []Result) (*plot.Plot, error) {
 	var names []string
 	for _, row := range slices.Backward(rows) {
 		points.XYs = append(points.XYs, plotter.XY{X: *row.PerSecond, Y: float64(len(names))})
-		points.Labels, names = append(points.Labels, row.caption()), append(names, row.Name+", "+row.Device)
+		points.Labels = append(points.Labels, row.caption())
+		names = append(names, row.Name+", "+row.Device)
 	}
 	dots, err := plotter.NewScatter(points)
 	if err != nil {
 		return nil, err
 	}
-	dots.Shape, dots.Color = draw.CircleGlyph{}, plotutil.DarkColors[2]
+	dots.Shape = draw.CircleGlyph{}
+	dots.Color = plotutil.DarkColors[2]
 	captions, err := plotter.NewLabels(points)
 	if err != nil {
 		return nil, err
@@ -83,9 +85,10 @@ func lineCharts(results []Result) (charts []*plot.Plot, err error) {
 		name := strings.TrimSuffix(r.Name, " sweep")
 		switch {
 		case r.Score != nil:
-			scores.title, target = fmt.Sprintf("Training: score on %d games", r.Score.Games), r.Score.Target
+			scores.title = fmt.Sprintf("Training: score on %d games", r.Score.Games)
+			target = r.Score.Target
 			for _, e := range r.Score.Evaluations {
-				scores.add(r.Device, e.Seconds, e.VsRandom)
+				scores.add(name+", "+r.Device, e.Seconds, e.VsRandom)
 			}
 		case r.BytesPerBoard != nil:
 			times.add(name+", "+r.Device, float64(*r.Boards), 1e9 / *r.PerSecond)
@@ -106,7 +109,8 @@ func lineCharts(results []Result) (charts []*plot.Plot, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if charts = append(charts, chart); p == scores {
+		charts = append(charts, chart)
+		if p == scores {
 			markTarget(chart, target)
 			continue
 		}
@@ -126,7 +130,8 @@ func (p *panel) chart() (*plot.Plot, error) {
 			return nil, err
 		}
 		line.Color = plotutil.DarkColors[i%len(plotutil.DarkColors)]
-		dots.Color, dots.Shape = line.Color, plotutil.Shape(i)
+		dots.Color = line.Color
+		dots.Shape = plotutil.Shape(i)
 		chart.Add(line, dots)
 		chart.Legend.Add(name, line, dots)
 	}
@@ -138,13 +143,17 @@ func markTarget(chart *plot.Plot, target float64) {
 	line.Dashes = plotutil.Dashes(1)
 	chart.Add(line)
 	chart.Legend.Add(fmt.Sprintf("target, %+g%%", target), line)
-	chart.X.Min, chart.Y.Min, chart.Y.Max = 0, min(chart.Y.Min, 0), 1.05*max(chart.Y.Max, target)
+	chart.X.Min = 0
+	chart.Y.Min = min(chart.Y.Min, 0)
+	chart.Y.Max = 1.05 * max(chart.Y.Max, target)
 }
 
 // logarithmic widens an axis to whole powers of ten, so that it has labels whatever its data.
 func logarithmic(axis *plot.Axis) {
 	low := math.Floor(math.Log10(axis.Min))
-	axis.Min, axis.Max = math.Pow(10, low), math.Pow(10, max(math.Ceil(math.Log10(axis.Max)), low+1))
+	high := max(math.Ceil(math.Log10(axis.Max)), low+1)
+	axis.Min = math.Pow(10, low)
+	axis.Max = math.Pow(10, high)
 	axis.Scale = plot.LogScale{}
 	axis.Tick.Marker = plots.ShortTicks(plot.LogTicks{})
 }

@@ -16,7 +16,7 @@ func (h hardware) envName() string {
 // envs measures steps. Each includes choosing the move, the cascade, the next mask and its share of
 // dealing, and all but those of whole games the certain score as well.
 func (r *runner) envs() error {
-	if r.Only == "train" {
+	if !r.wants("cpuenv") && !r.wants("gpuenv") {
 		return nil
 	}
 	if err := r.besideReference(r.level(), "", r.Threads); err != nil {
@@ -42,7 +42,8 @@ func (r *runner) besideReference(level *game.Level, prefix string, threads int) 
 	addWays := func(name string, w workload) (trials []*trial) {
 		for _, way := range ways {
 			t := c.add(prefix+name+way.suffix, func() (*trial, error) { return way.setUp(r, w) })
-			t.baseline, trials = reference, append(trials, t)
+			t.baseline = reference
+			trials = append(trials, t)
 		}
 		return trials
 	}

@@ -28,7 +28,8 @@ func plotFormat(path string) string {
 }
 
 func checkPlotName(path string) error {
-	if format := plotFormat(path); path != "" && format != "png" && format != "svg" {
+	format := plotFormat(path)
+	if path != "" && format != "png" && format != "svg" {
 		return fmt.Errorf("cannot plot to %s; its name must end in .png or .svg", path)
 	}
 	return nil
@@ -39,11 +40,13 @@ func checkPlotFile(path string) error {
 	if path == "" {
 		return nil
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("cannot write %s: it is not a regular file", path)
 	}
 	writable := errors.New("writable")
-	if err := atomicfile.Write(path, func(io.Writer) error { return writable }); !errors.Is(err, writable) {
+	err = atomicfile.Write(path, func(io.Writer) error { return writable })
+	if !errors.Is(err, writable) {
 		return err
 	}
 	return nil
@@ -56,17 +59,17 @@ func writePlot(path string, results []Result) error {
 		return fmt.Errorf("nothing was measured, so %s is not drawn", path)
 	}
 	rows := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Sweep || r.Score != nil })
-	speeds, err := speedChart(rows)
-	if err != nil {
-		return err
-	}
 	panels, err := lineCharts(results)
 	if err != nil {
 		return err
 	}
 
 	grid := draw.Tiles{Cols: min(len(panels), 2), Rows: (len(panels) + 1) / 2, PadX: 2 * margin, PadY: 2 * margin, PadTop: 2 * margin}
-	above, below := vg.Length(len(rows)+4)*rowHeight, vg.Length(grid.Rows)*panelHeight
+	var above vg.Length
+	if len(rows) > 0 {
+		above = vg.Length(len(rows)+4) * rowHeight
+	}
+	below := vg.Length(grid.Rows) * panelHeight
 	picture, err := draw.NewFormattedCanvas(pictureWidth, above+below+2*margin, plotFormat(path))
 	if err != nil {
 		return err
@@ -76,7 +79,13 @@ func writePlot(path string, results []Result) error {
 	page.SetColor(plot.New().BackgroundColor)
 	page.Fill(page.Path())
 	page = draw.Crop(page, margin, -margin, margin, -margin)
-	speeds.Draw(draw.Crop(page, 0, 0, below, 0))
+	if len(rows) > 0 {
+		speeds, err := speedChart(rows)
+		if err != nil {
+			return err
+		}
+		speeds.Draw(draw.Crop(page, 0, 0, below, 0))
+	}
 	for i, panel := range panels {
 		panel.Draw(grid.At(draw.Crop(page, 0, 0, 0, -above), i%grid.Cols, i/grid.Cols))
 	}

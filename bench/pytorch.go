@@ -42,7 +42,7 @@ func cannotRun(python, stderr string, err error) error {
 
 // pytorch sets up the training baseline. It returns once the script has found its fastest variant.
 func (r *runner) pytorch(h hardware, flags ...string) (*trial, error) {
-	settings, err := json.Marshal(r.settings)
+	settings, err := json.Marshal(r.fast)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (r *runner) pytorch(h hardware, flags ...string) (*trial, error) {
 	if err := script.answers.Decode(&fastest); err != nil {
 		return nil, script.fail(err)
 	}
-	row := Result{Device: fastest.Device, Boards: new(r.settings.Boards), Note: fastest.Note}
+	row := Result{Device: fastest.Device, Boards: new(r.fast.Boards), Note: fastest.Note}
 	return &trial{Result: row, slice: script.train, close: script.stop}, nil
 }
 

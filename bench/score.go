@@ -12,18 +12,27 @@ import (
 
 	"github.com/match3-sim/match3/agent"
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/learn/dqn"
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 	"github.com/match3-sim/match3/internal/nn/model"
 )
 
 // paperScore is the percentage above random play that Afrougheh and Roayaei Ardakany report on Classic.
 const paperScore = 47.14
 
-// Goal is a score for the fast preset to train to.
+// The names of the rows that have a Score.
+const (
+	dqnRow   = "time to score"
+	quickRow = "quick time to score"
+)
+
+// Goal is a score for PPO's quick preset and DQN's fast preset to train to.
 type Goal struct {
 	// Target is a percentage above random play; 0 is the paper's 47.14, which is for Classic alone.
 	Target float64
-	// The model is evaluated on Games games (0 is 10,000) after each Every moves (0 is 250,000).
+	// The model is evaluated on Games games (0 is 10,000) after each Every moves (0 is 20,000 for
+	// the quick preset, and 250,000 for the DQN).
 	Games, Every int
 	// OnEvaluation, if set, is told of each.
 	OnEvaluation func(Evaluation)
@@ -49,7 +58,7 @@ func (g *Goal) check(level *game.Level) error {
 	switch {
 	case g == nil:
 		return nil
-	case !(g.Target >= 0) || math.IsInf(g.Target, 0):
+	case g.Target < 0 || math.IsNaN(g.Target) || math.IsInf(g.Target, 0):
 		return fmt.Errorf("the target is %v; it must be a percentage above 0", g.Target)
 	case g.Games < 0 || g.Every < 0:
 		return errors.New("the games of an evaluation, and the moves between two, cannot be negative")
@@ -59,69 +68,109 @@ func (g *Goal) check(level *game.Level) error {
 	return nil
 }
 
-func (r *runner) timeToScore(h hardware) error {
-	if r.Goal == nil && (h.isCPU() || !r.level().SameGame(game.Classic())) {
+func (r *runner) quickToScore(h hardware) error { return r.timeToScore(h, quickRow, r.quick, 20_000) }
+func (r *runner) dqnToScore(h hardware) error   { return r.timeToScore(h, dqnRow, r.fast, 250_000) }
+
+// timeToScore trains until the goal is reached or the preset ends, and reports a row of this name.
+func (r *runner) timeToScore(h hardware, name string, settings learn.Settings, defaultEvery int) error {
+	var goal Goal
+	switch {
+	case r.goal() != nil:
+		goal = *r.goal()
+	case h.isCPU() || !r.level().SameGame(game.Classic()):
 		return nil
 	}
-	goal := *cmp.Or(r.Goal, &Goal{})
-	score := &Score{Target: cmp.Or(goal.Target, paperScore), Games: cmp.Or(goal.Games, 10_000)}
-	scratch, err := os.MkdirTemp("", "match3-bench-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+	goal.Target = cmp.Or(goal.Target, paperScore)
+	goal.Games = cmp.Or(goal.Games, 10_000)
+	goal.Every = cmp.Or(goal.Every, defaultEvery)
+
 	d, err := h.open()
 	if err != nil {
 		return err
 	}
 	defer d.Close()
-
-	var latest Evaluation
-	began := time.Now()
-	learner, err := dqn.New(d, r.settings)
+	score, err := r.trainToGoal(d, h.name, settings, goal)
 	if err != nil {
 		return err
 	}
-	every, burst := cmp.Or(goal.Every, 250_000), stepsBetweenWaits(d, r.settings)
-	for ; score.Seconds == nil && latest.Moves < r.settings.Steps; began = time.Now() {
-		for due := min((latest.Moves/every+1)*every, r.settings.Steps); learner.Moves() < due; {
-			steps := min(burst, 1+(due-learner.Moves()-1)/r.settings.Boards)
-			if err := cmp.Or(advance(learner, steps), d.Wait(), r.ctx.Err()); err != nil {
-				return err
-			}
-		}
-		latest.Moves, latest.Seconds = learner.Moves(), latest.Seconds+time.Since(began).Seconds()
-		if latest.VsRandom, err = r.evaluate(learner, filepath.Join(scratch, model.FileName), h, score.Games); err != nil {
-			return err
-		}
-		if score.Evaluations = append(score.Evaluations, latest); latest.VsRandom >= score.Target {
-			score.Seconds = new(latest.Seconds)
-		}
-		if goal.OnEvaluation != nil {
-			goal.OnEvaluation(latest)
-		}
-	}
+	last := score.Evaluations[len(score.Evaluations)-1]
 	r.report(Result{
-		Name: "time to score", Device: d.Name(), PerSecond: new(float64(latest.Moves) / latest.Seconds),
-		Boards: new(r.settings.Boards), Score: score, Note: score.summary(),
+		Name:      name,
+		Device:    d.Name(),
+		PerSecond: new(float64(last.Moves) / last.Seconds),
+		Boards:    new(settings.Boards),
+		Score:     score,
+		Note:      score.summary(),
 	})
 	return nil
 }
 
+// trainToGoal times the learner's setup and its training, and stops the clock for the evaluations.
+func (r *runner) trainToGoal(d device.Device, deviceName string, settings learn.Settings, goal Goal) (*Score, error) {
+	began := time.Now()
+	learner, err := algorithms.Of(settings).New(d, settings)
+	if err != nil {
+		return nil, err
+	}
+	score := &Score{Target: goal.Target, Games: goal.Games}
+	seconds := 0.0
+	for score.Seconds == nil && learner.Moves() < settings.Steps {
+		due := min((learner.Moves()/goal.Every+1)*goal.Every, settings.Steps)
+		if err := r.trainAndWait(d, learner, due, movesBetweenWaits(d, settings)); err != nil {
+			return nil, err
+		}
+		seconds += time.Since(began).Seconds()
+
+		vsRandom, err := r.evaluate(learner, deviceName, goal.Games)
+		if err != nil {
+			return nil, err
+		}
+		evaluation := Evaluation{Moves: learner.Moves(), Seconds: seconds, VsRandom: vsRandom}
+		score.Evaluations = append(score.Evaluations, evaluation)
+		if vsRandom >= goal.Target {
+			score.Seconds = new(seconds)
+		}
+		if goal.OnEvaluation != nil {
+			goal.OnEvaluation(evaluation)
+		}
+		began = time.Now()
+	}
+	return score, nil
+}
+
+// trainAndWait trains up to a number of moves, and waits for the device after each burst of them.
+func (r *runner) trainAndWait(d device.Device, learner learn.Learner, moves, burst int) error {
+	for learner.Moves() < moves {
+		if err := trainUntil(learner, min(learner.Moves()+burst, moves)); err != nil {
+			return err
+		}
+		if err := d.Wait(); err != nil {
+			return err
+		}
+		if err := r.ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // evaluate scores the model as match3 eval does, by way of a file.
-func (r *runner) evaluate(learner *dqn.Learner, path string, h hardware, games int) (vsRandom float64, err error) {
-	trained, err := learner.Model()
+func (r *runner) evaluate(learner learn.Learner, deviceName string, games int) (vsRandom float64, err error) {
+	scratch, err := os.MkdirTemp("", "match3-bench-")
 	if err != nil {
 		return 0, err
 	}
-	if err := trained.Save(path, false); err != nil {
+	defer func() { _ = os.RemoveAll(scratch) }()
+	path := filepath.Join(scratch, model.FileName)
+	if err := learner.SaveModel(path, "", false); err != nil {
 		return 0, err
 	}
 	player, err := agent.Load(path)
 	if err != nil {
 		return 0, err
 	}
-	results, err := agent.Evaluate(r.ctx, []*agent.Agent{player}, agent.Options{Level: r.level(), Seed: r.Seed, Games: games, Device: h.name, Threads: r.Threads})
+	options := agent.Options{Level: r.level(), Seed: r.Seed, Games: games, Device: deviceName, Threads: r.Threads}
+	results, err := agent.Evaluate(r.ctx, []*agent.Agent{player}, options)
 	if err != nil {
 		return 0, err
 	}

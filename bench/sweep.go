@@ -8,6 +8,7 @@ import (
 	"github.com/match3-sim/match3/batch"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/dqn"
 )
 
 // Sweep lists the batch sizes to measure.
@@ -41,7 +42,7 @@ func (s *Sweep) check(preset learn.Settings) error {
 		}
 	}
 	for _, size := range s.batches() {
-		if err := resized(preset, size).Check(); err != nil {
+		if err := dqn.Algorithm.Check(resized(preset, size)); err != nil {
 			return fmt.Errorf("cannot sweep to a batch of %d: %w", size, err)
 		}
 	}
@@ -50,7 +51,9 @@ func (s *Sweep) check(preset learn.Settings) error {
 
 // resized keeps the preset's one sampled transition for each move, so that a move costs the same products.
 func resized(s learn.Settings, size int) learn.Settings {
-	s.Boards, s.Batch, s.Warmup = size, size, size
+	s.Boards = size
+	s.Batch = size
+	s.Warmup = size
 	return s
 }
 
@@ -62,9 +65,10 @@ func (r *runner) sweepEnvs() error {
 		for _, way := range steppingWays {
 			var c comparison
 			for _, boards := range r.Sweep.boards() {
-				c.add(d.envName()+way.suffix+" sweep", func() (*trial, error) {
-					return r.weighed(way, workload{d.open, r.level(), boards})
-				}).Sweep = true
+				t := c.add(d.envName()+way.suffix+" sweep", func() (*trial, error) {
+					return r.withMemory(way, workload{d.open, r.level(), boards})
+				})
+				t.Sweep = true
 			}
 			if err := r.compare(&c, envRounds); err != nil {
 				return err
@@ -80,21 +84,27 @@ func (r *runner) sweepTraining(d hardware) error {
 	}
 	var c comparison
 	for _, size := range r.Sweep.batches() {
-		c.add("train sweep", func() (*trial, error) {
-			return r.learner(d.open, resized(r.settings, size), fmt.Sprint("the fast preset, with boards and a batch of ", size))
-		}).Sweep = true
+		t := c.add("train sweep", func() (*trial, error) {
+			return r.dqnTrial(d.open, resized(r.fast, size), fmt.Sprint("the fast preset, with boards and a batch of ", size))
+		})
+		t.Sweep = true
 	}
 	return r.compare(&c, trainingRounds)
 }
 
-// weighed sets up a trial, and measures the memory that it holds once it has taken a step.
-func (r *runner) weighed(way way, w workload) (*trial, error) {
+// withMemory sets up a trial, and measures the memory that it holds once it has taken a step.
+func (r *runner) withMemory(way way, w workload) (*trial, error) {
 	var meter allocationMeter
-	open, before := w.open, liveHeap()
+	before := liveHeap()
+	open := w.open
 	w.open = func() (_ device.Device, err error) {
+		meter.Device, err = open()
+		if err != nil {
+			return nil, err
+		}
 		// A wrapper would hide that the CPU is a device.Host.
-		if meter.Device, err = open(); err != nil || meter.Kind() == device.CPU {
-			return meter.Device, err
+		if meter.Kind() == device.CPU {
+			return meter.Device, nil
 		}
 		return &meter, nil
 	}
@@ -106,7 +116,8 @@ func (r *runner) weighed(way way, w workload) (*trial, error) {
 		_ = t.close() // The first failure is the one to report.
 		return nil, err
 	}
-	t.warmUp, t.BytesPerBoard = nil, new(float64(max(liveHeap()-before, 0))/float64(w.boards))
+	t.warmUp = nil
+	t.BytesPerBoard = new(float64(max(liveHeap()-before, 0)) / float64(w.boards))
 	if meter.Kind() != device.CPU {
 		t.GPUBytesPerBoard = new(float64(meter.bytes) / float64(w.boards))
 	}

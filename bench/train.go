@@ -6,21 +6,32 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/cpu"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 	"github.com/match3-sim/match3/internal/learn/dqn"
 )
 
 func (r *runner) training() error {
-	if !r.wants("train") {
+	var measures []func(hardware) error
+	switch {
+	case r.wants("train"):
+		measures = append(measures, r.besidePyTorch, r.sweepTraining, r.quickToScore, r.dqnToScore)
+	case r.wants("quick"):
+		measures = append(measures, r.quickToScore)
+	default:
 		return nil
 	}
-	for _, measure := range []func(hardware) error{r.besidePyTorch, r.sweepTraining, r.timeToScore} {
+	for _, measure := range measures {
 		for _, d := range r.devices {
 			if err := measure(d); err != nil {
 				return err
 			}
 		}
 	}
-	r.reportMissingGPU("train")
+	if r.wants("train") {
+		r.reportMissingGPU("train")
+	} else {
+		r.reportMissingGPU(quickRow)
+	}
 	return nil
 }
 
@@ -41,11 +52,11 @@ func (r *runner) besidePyTorchOnCPU(h hardware) error {
 		}
 		return t, err
 	})
-	ours := c.add("train", func() (*trial, error) { return r.learner(h.open, r.settings, "the fast preset") })
+	ours := c.add("train", func() (*trial, error) { return r.dqnTrial(h.open, r.fast, "the fast preset") })
 	ours.baseline = baseline
 	if r.Threads > 1 {
 		ours.oneThread = c.add("train on 1 thread", func() (*trial, error) {
-			return r.learner(cpu.Opener(cpu.Options{Threads: 1}), r.settings, "the fast preset")
+			return r.dqnTrial(cpu.Opener(cpu.Options{Threads: 1}), r.fast, "the fast preset")
 		})
 	}
 	return r.compare(&c, trainingRounds)
@@ -63,7 +74,7 @@ func (r *runner) besidePyTorchOnGPU(h hardware) error {
 	r.reportTrials(eager, graphs)
 
 	var c comparison
-	ours := c.add("train", func() (*trial, error) { return r.learner(h.open, r.settings, "the fast preset") })
+	ours := c.add("train", func() (*trial, error) { return r.dqnTrial(h.open, r.fast, "the fast preset") })
 	ours.baseline = eager
 	if err := r.measure(&c, trainingRounds); err != nil {
 		return err
@@ -87,28 +98,34 @@ func (r *runner) pytorchAlone(name string, h hardware, flags ...string) *trial {
 	return t
 }
 
-func (r *runner) learner(open device.Opener, settings learn.Settings, note string) (*trial, error) {
+func (r *runner) dqnTrial(open device.Opener, settings learn.Settings, note string) (*trial, error) {
 	return onDevice(open, func(d device.Device) (*trial, error) {
 		learner, err := dqn.New(d, settings)
-		if err == nil && learner.Warning() != "" {
+		if err != nil {
+			return nil, err
+		}
+		if learner.Warning() != "" {
 			note += "; " + learner.Warning()
 		}
-		steps := stepsBetweenWaits(d, settings)
-		work := finish(d, func() error { return advance(learner, steps) }, steps*settings.Boards)
-		return r.repeat(Result{Device: d.Name(), Boards: &settings.Boards, Note: note}, 1, work, d.Close), err
+		moves := movesBetweenWaits(d, settings)
+		train := func() error { return trainUntil(learner, learner.Moves()+moves) }
+		row := Result{Device: d.Name(), Boards: &settings.Boards, Note: note}
+		return r.repeat(row, 1, finish(d, train, moves), d.Close), nil
 	})
 }
 
-// stepsBetweenWaits gives a GPU a report's worth of steps before the host waits for it, as a real run does.
-func stepsBetweenWaits(d device.Device, settings learn.Settings) int {
+// movesBetweenWaits is a whole number of rollouts. A GPU gets a report's worth before the host waits
+// for it, as in a real run.
+func movesBetweenWaits(d device.Device, settings learn.Settings) int {
+	rollout := algorithms.Rollout(settings)
 	if d.Kind() == device.GPU {
-		return max(1, settings.ReportEvery/settings.Boards)
+		return max(1, settings.ReportEvery/rollout) * rollout
 	}
-	return 1
+	return rollout
 }
 
-func advance(learner *dqn.Learner, steps int) error {
-	for range steps {
+func trainUntil(learner learn.Learner, moves int) error {
+	for learner.Moves() < moves {
 		if err := learner.Step(); err != nil {
 			return err
 		}

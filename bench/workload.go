@@ -40,16 +40,21 @@ func (w workload) row(device, what string) Result {
 }
 
 func (r *runner) reference(level *game.Level) *trial {
-	choices, index := rand.New(rand.NewPCG(r.Seed, 0)), uint64(0)
+	choices := rand.New(rand.NewPCG(r.Seed, 0))
+	var index uint64
 	row := Result{Device: "cpu (1 thread)", Level: level.Name(), Boards: new(1), Note: "package game"}
 	return r.repeat(row, 1, func() (steps int, err error) {
 		g := game.New(level, r.Seed, index)
-		for index++; g.Status() == game.Playing && err == nil; steps++ {
+		index++
+		for g.Status() == game.Playing {
 			legal := g.Legal()
-			_, err = g.Step(legal[choices.IntN(len(legal))])
+			if _, err := g.Step(legal[choices.IntN(len(legal))]); err != nil {
+				return 0, err
+			}
+			steps++
 		}
 		// As in the batch envs, a game that is stuck from the start takes one step.
-		return max(steps, 1), err
+		return max(steps, 1), nil
 	}, nil)
 }
 
@@ -60,12 +65,13 @@ func (r *runner) throughAPI(w workload) (*trial, error) {
 	}
 	return r.repeat(w.row(env.Device(), "boards, through the Go API"), w.cycle(), func() (int, error) {
 		actions, err := env.RandomActions()
-		if err == nil {
-			_, err = env.Step(actions)
+		if err != nil {
+			return 0, err
 		}
-		if err == nil {
-			_, err = env.Masks(batch.Current)
+		if _, err := env.Step(actions); err != nil {
+			return 0, err
 		}
+		_, err = env.Masks(batch.Current)
 		return w.boards, err
 	}, env.Close), nil
 }
@@ -86,7 +92,11 @@ func (r *runner) resident(w workload) (*trial, error) {
 		}
 		step := []device.Op{device.Suggest{Env: env}, device.Step{Env: env}, device.NewMask(d, env.Boards)}
 		program, err := d.Compile(slices.Repeat(step, steps)...)
-		return r.repeat(w.row(d.Name(), "boards, with no copies to the host"), w.cycle()/steps, finish(d, program, steps*w.boards), d.Close), err
+		if err != nil {
+			return nil, err
+		}
+		row := w.row(d.Name(), "boards, with no copies to the host")
+		return r.repeat(row, w.cycle()/steps, finish(d, program, steps*w.boards), d.Close), nil
 	})
 }
 
@@ -110,13 +120,16 @@ func (r *runner) wholeGames(w workload) (*trial, error) {
 			return nil, err
 		}
 		endings, err := device.Read[device.Outcome](d, op.Outcomes)
+		if err != nil {
+			return nil, err
+		}
 		steps := 0
 		for _, ending := range endings {
 			steps += max(int(ending.GameMoves), 1)
 		}
 		t := r.repeat(w.row(d.Name(), "whole games in one call"), 1, finish(d, program, steps), d.Close)
 		t.warmUp = nil // That run was one.
-		return t, err
+		return t, nil
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/check/devicetest"
 	"github.com/match3-sim/match3/internal/check/standin"
-	"github.com/match3-sim/match3/internal/learn/afterstate"
+	"github.com/match3-sim/match3/internal/plan/valuefile"
 	"github.com/match3-sim/match3/trainer"
 )
 
@@ -51,7 +51,7 @@ func TestOverflowingWeightsStopTheRun(t *testing.T) {
 
 // The stored model is what the stored checkpoint's run gave when it was left unbroken.
 func TestVersion1AfterstatesResumeToTheSameWeightsOnAnyDevice(t *testing.T) {
-	want := devicetest.Must(afterstate.Load("testdata/afterstate-v1"))(t)
+	want := devicetest.Must(valuefile.Load("testdata/afterstate-v1"))(t)
 	for _, name := range []string{"cpu", "cuda"} {
 		t.Run(name, func(t *testing.T) {
 			if name == "cuda" {
@@ -65,7 +65,7 @@ func TestVersion1AfterstatesResumeToTheSameWeightsOnAnyDevice(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			if got := devicetest.Must(afterstate.Load(dir))(t); !reflect.DeepEqual(got, want) || len(read(t, dir, "reward.png")) == 0 {
+			if got := devicetest.Must(valuefile.Load(dir))(t); !reflect.DeepEqual(got, want) || len(read(t, dir, "reward.png")) == 0 {
 				t.Error("the resumed run ended with another model")
 			}
 		})

@@ -11,7 +11,7 @@ type clock struct {
 
 func newClock(moves int, earlierSeconds float64) *clock {
 	now := time.Now()
-	return &clock{earlierSeconds, now, now, moves}
+	return &clock{earlier: earlierSeconds, began: now, lapped: now, lapMoves: moves}
 }
 
 func (c *clock) seconds() float64 { return c.earlier + time.Since(c.began).Seconds() }
@@ -19,6 +19,7 @@ func (c *clock) seconds() float64 { return c.earlier + time.Since(c.began).Secon
 // lap returns the moves a second since the last lap.
 func (c *clock) lap(moves int) float64 {
 	speed := float64(moves-c.lapMoves) / time.Since(c.lapped).Seconds()
-	c.lapped, c.lapMoves = time.Now(), moves
+	c.lapped = time.Now()
+	c.lapMoves = moves
 	return speed
 }

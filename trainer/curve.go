@@ -11,30 +11,27 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/match3-sim/match3/internal/format/atomicfile"
+	"github.com/match3-sim/match3/internal/learn"
 )
 
-// curve is the metric that a run's chart shows.
-type curve struct {
-	label string
-	of    func(Metrics) float64
-}
-
-func (c curve) write(path string, history []Metrics) error {
-	history = slices.DeleteFunc(slices.Clone(history), func(row Metrics) bool { return math.IsNaN(c.of(row)) })
+// writeCurve draws one metric over the run. It writes nothing until that has a value.
+func writeCurve(path string, curve learn.Curve, history []Metrics) error {
+	history = slices.DeleteFunc(slices.Clone(history), func(row Metrics) bool { return math.IsNaN(curve.Value(row)) })
 	if len(history) == 0 {
 		return nil
 	}
 	chart := plot.New()
 	chart.Title.Text = "Reward in training"
-	chart.Y.Label.Text = c.label
+	chart.Y.Label.Text = curve.Label
 	chart.X.Label.Text = "Moves"
 	unit := 1.0
 	if history[len(history)-1].Moves >= 1e6 {
-		unit, chart.X.Label.Text = 1e6, "Moves (millions)"
+		unit = 1e6
+		chart.X.Label.Text = "Moves (millions)"
 	}
 	points := make(plotter.XYs, len(history))
 	for i, row := range history {
-		points[i] = plotter.XY{X: float64(row.Moves) / unit, Y: c.of(row)}
+		points[i] = plotter.XY{X: float64(row.Moves) / unit, Y: curve.Value(row)}
 	}
 	line, dots, err := plotter.NewLinePoints(points)
 	if err != nil {
@@ -42,7 +39,8 @@ func (c curve) write(path string, history []Metrics) error {
 	}
 	line.Color = color.RGBA{R: 0x1f, G: 0x5f, B: 0xa8, A: 0xff}
 	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 0xdd}, color.Gray{Y: 0xdd}
+	grid.Vertical.Color = color.Gray{Y: 0xdd}
+	grid.Horizontal.Color = color.Gray{Y: 0xdd}
 	chart.Add(grid, line)
 	if len(points) == 1 {
 		chart.Add(dots)

@@ -15,17 +15,9 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/backend"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 	"github.com/match3-sim/match3/internal/nn/model"
 )
-
-// Settings decide what a run learns; docs/learners.md lists them. Start from a Preset.
-type Settings = learn.Settings
-
-// Preset returns the settings of DQN that are named "fast", "paper" or "baseline".
-func Preset(name string) (Settings, error) { return PresetFor(learn.DQN, name) }
-
-// PresetFor is Preset for "dqn", "ppo" or "a3c". PPO also has "tuned" and "unaided".
-func PresetFor(algorithm, name string) (Settings, error) { return learn.Preset(algorithm, name) }
 
 // ErrDiverged tells that the loss is NaN or infinite, or that whole weights have overflowed.
 // The last good checkpoint is kept.
@@ -47,35 +39,44 @@ type Options struct {
 
 // Run is an open run folder. No other Run can open the folder until this one is closed.
 type Run struct {
-	folder      *folder
-	record      record
-	options     Options
-	device      device.Device
-	description string
-	learner     learner
-	history     []Metrics
+	folder  *folder
+	options Options
+	record  record
+	// settings and display follow from the record.
+	settings learn.Settings
+	display  learn.Display
+
+	device            device.Device
+	deviceDescription string
+	learner           learn.Learner
+	history           []Metrics
 	// saved is the number of moves in the checkpoint on disk.
 	saved int
 }
 
 // Start begins a run in a folder that is empty or does not exist.
 func Start(dir string, settings Settings, options Options) (*Run, error) {
-	settings = learn.Spelled(settings)
-	return start(dir, record{Algorithm: settings.Algorithm, Settings: settings}, options)
+	r := &Run{options: options}
+	if err := r.start(dir, learn.Settings(settings)); err != nil {
+		_ = r.Close() // The first failure is the one to report.
+		return nil, err
+	}
+	return r, nil
 }
 
-func start(dir string, record record, options Options) (*Run, error) {
-	record.Command = options.Command
-	r := &Run{options: options, record: record}
+func (r *Run) start(dir string, settings learn.Settings) (err error) {
+	if err := r.setRecord(newRecord(settings, r.options.Command)); err != nil {
+		return err
+	}
 	// The device comes first, so that a run that cannot start leaves no folder.
-	err := r.openLearner()
-	if err == nil {
-		r.folder, err = createFolder(dir)
+	if err := r.openLearner(); err != nil {
+		return err
 	}
-	if err == nil {
-		err = r.checkpoint()
+	r.folder, err = createFolder(dir)
+	if err != nil {
+		return err
 	}
-	return r.closeOn(err)
+	return r.checkpoint()
 }
 
 // Resume opens a run at its last checkpoint.
@@ -85,23 +86,32 @@ func Resume(dir string, options Options) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{folder: folder, options: options}
-	return r.closeOn(r.restore())
-}
-
-func (r *Run) openLearner() (err error) {
-	if r.device, r.description, err = backend.Open(r.options.Device, r.options.Threads); err != nil {
-		return err
-	}
-	r.learner, err = r.record.newLearner(r.device)
-	return err
-}
-
-func (r *Run) closeOn(err error) (*Run, error) {
-	if err != nil {
+	if err := r.restore(); err != nil {
 		_ = r.Close() // The first failure is the one to report.
 		return nil, err
 	}
 	return r, nil
+}
+
+// setRecord refuses a record whose settings are wrong.
+func (r *Run) setRecord(record record) error {
+	settings := record.settings()
+	if err := algorithms.Check(settings); err != nil {
+		return err
+	}
+	r.record = record
+	r.settings = settings
+	r.display = algorithms.Of(settings).Display(settings.Level)
+	return nil
+}
+
+func (r *Run) openLearner() (err error) {
+	r.device, r.deviceDescription, err = backend.Open(r.options.Device, r.options.Threads)
+	if err != nil {
+		return err
+	}
+	r.learner, err = algorithms.Of(r.settings).New(r.device, r.settings)
+	return err
 }
 
 // Close releases the device and the folder.
@@ -110,25 +120,20 @@ func (r *Run) Close() (err error) {
 		err = r.device.Close()
 	}
 	if r.folder != nil {
-		err = cmp.Or(err, r.folder.close())
+		err = errors.Join(err, r.folder.close())
 	}
 	return err
 }
 
 // Algorithm returns "dqn", "ppo", "a3c" or "afterstate".
-func (r *Run) Algorithm() string { return r.record.Algorithm }
+func (r *Run) Algorithm() string { return r.settings.Algorithm }
 
-// Settings returns the run's settings. A run of afterstates has only its Level, Seed, Steps and
-// ReportEvery here.
-func (r *Run) Settings() Settings {
-	if s := r.record.Afterstate; s != nil {
-		return Settings{Level: s.Level, Seed: s.Seed, Steps: s.Steps, ReportEvery: s.ReportEvery}
-	}
-	return r.record.Settings
-}
+// Settings returns the run's settings. A run of afterstates has only its Algorithm and the fields of
+// AfterstateSettings here.
+func (r *Run) Settings() Settings { return Settings(r.settings) }
 
 // Device describes the device in use, and why it was taken.
-func (r *Run) Device() string { return r.description }
+func (r *Run) Device() string { return r.deviceDescription }
 
 // Warning is empty unless the run departs from its settings, as when a card's tensor cores fail
 // their check and float32 takes their place, or A3C runs on a card in its synchronous form.
@@ -144,7 +149,7 @@ func (r *Run) History() []Metrics { return slices.Clone(r.history) }
 // checkpoint and returns ctx's error. progress, which may be nil, is called after every step with
 // the number of moves and the latest row of metrics, which is zero until there is one.
 func (r *Run) Train(ctx context.Context, progress func(moves int, latest Metrics)) error {
-	err := asDiverged(r.train(ctx, progress))
+	err := r.train(ctx, progress)
 	switch {
 	case err == nil || errors.Is(err, ctx.Err()):
 		return err
@@ -156,13 +161,12 @@ func (r *Run) Train(ctx context.Context, progress func(moves int, latest Metrics
 }
 
 func (r *Run) train(ctx context.Context, progress func(int, Metrics)) error {
-	s := r.Settings()
-	// Rows that came after the checkpoint will be written again.
-	if err := cmp.Or(r.writeSettings(), r.record.columns().write(r.folder.path(metricsFile), r.history),
-		writeEvents(r.folder.path(eventsFile), r.history, r.record.Seconds)); err != nil {
+	if err := r.rewriteLogs(); err != nil {
 		return err
 	}
+	s := r.settings
 	clock := newClock(r.Moves(), r.record.Seconds)
+	checkpointEvery := cmp.Or(r.options.CheckpointEvery, time.Minute)
 	lastSave := time.Now()
 	for r.Moves() < s.Steps && ctx.Err() == nil {
 		before := r.Moves()
@@ -178,7 +182,7 @@ func (r *Run) train(ctx context.Context, progress func(int, Metrics)) error {
 		if progress != nil {
 			progress(r.Moves(), r.latest())
 		}
-		if time.Since(lastSave) >= cmp.Or(r.options.CheckpointEvery, time.Minute) {
+		if time.Since(lastSave) >= checkpointEvery {
 			if err := r.save(); err != nil {
 				return err
 			}
@@ -191,16 +195,29 @@ func (r *Run) train(ctx context.Context, progress func(int, Metrics)) error {
 	if r.Moves() < s.Steps {
 		return ctx.Err()
 	}
-	return r.learner.saveModel(r.folder.path(model.FileName), r.record.Command, r.options.Half)
+	return r.learner.SaveModel(r.folder.path(model.FileName), r.record.Command, r.options.Half)
 }
 
+// rewriteLogs brings the files beside the checkpoint into line with it. Rows that came after the
+// checkpoint will be written again.
+func (r *Run) rewriteLogs() error {
+	if err := r.record.writeSettings(r.folder.path(settingsFile), r.device.Name()); err != nil {
+		return err
+	}
+	if err := r.columns().writeCSV(r.folder.path(metricsFile), r.history); err != nil {
+		return err
+	}
+	return r.columns().writeEvents(r.folder.path(eventsFile), r.history, r.record.Seconds)
+}
+
+// save writes a checkpoint, unless the one on disk is current, and draws the curve.
 func (r *Run) save() error {
 	if r.saved != r.Moves() {
 		if err := r.checkpoint(); err != nil {
 			return err
 		}
 	}
-	return r.learner.curve().write(r.folder.path(curveFile), r.history)
+	return writeCurve(r.folder.path(curveFile), r.display.Curve, r.history)
 }
 
 func (r *Run) latest() Metrics {
@@ -210,12 +227,18 @@ func (r *Run) latest() Metrics {
 	return r.history[len(r.history)-1]
 }
 
+// report adds a row to the history, to metrics.csv and to TensorBoard's events.
 func (r *Run) report(clock *clock) error {
-	row, err := r.learner.metrics()
+	row, err := r.learner.Report()
 	if err != nil {
 		return err
 	}
-	row.Moves, row.Seconds, row.MovesPerSecond = r.Moves(), clock.seconds(), clock.lap(r.Moves())
+	row.Moves = r.Moves()
+	row.Seconds = clock.seconds()
+	row.MovesPerSecond = clock.lap(r.Moves())
 	r.history = append(r.history, row)
-	return cmp.Or(appendRow(r.folder.path(metricsFile), encodeRows(r.record.columns().cells(row))), appendRow(r.folder.path(eventsFile), row.event(time.Now())))
+	if err := appendRow(r.folder.path(metricsFile), encodeCSV(r.columns().cells(row))); err != nil {
+		return err
+	}
+	return appendRow(r.folder.path(eventsFile), r.columns().event(row, time.Now()))
 }

@@ -22,6 +22,8 @@ func TestBenchRefusesBadInputBeforeItMeasures(t *testing.T) {
 		"--target 0":                   "more than 0",
 		"--target nan":                 "above 0",
 		"--time-to-score --level pond": "give a target for pond",
+		"--only quick --level pond":    "give a target for pond",
+		"--only quick --sweep":         "not of quick",
 		"--time-to-score --only env":   "part of the benchmark train",
 	} {
 		match3(t, "", "bench "+flags).failedWith(t, 2, want)
@@ -45,6 +47,9 @@ board = [". . . .", ". . . .", ". . . ."]`), 0o666))
 	if strings.Join(slices.Sorted(maps.Keys(last)), " ") != keys || last["level"] != "tiny" || last["score"].(map[string]any)["seconds"] == nil {
 		t.Errorf("got %v", last)
 	}
+	if rows[len(rows)-2]["name"] != "quick time to score" || last["name"] != "time to score" {
+		t.Errorf("the last two rows are %v", rows[len(rows)-2:])
+	}
 	picture := string(devicetest.Must(os.ReadFile("all.SVG"))(t))
 	for _, want := range []string{"× reference", "Env: time", "Env: memory", "Training: speed", "score on 20 games", "target, +0.1%"} {
 		if !strings.Contains(picture, want) {
@@ -55,6 +60,12 @@ board = [". . . .", ". . . .", ". . . ."]`), 0o666))
 	if table := match3(t, "", bench+"--only cpuenv --plot envs.png").succeeded(t).out; strings.Count(table, " sweep ") != 4 || !strings.Contains(table, "bytes a board") {
 		t.Errorf("got %s", table)
 	}
+	const quick = "bench --device cpu --threads 1 --level tiny.toml --only quick --target 0.1 --games 20 --eval-every 1 --json --plot quick.svg"
+	rows = decode[results](t, match3(t, "", quick).succeeded(t).out).Results
+	if len(rows) != 1 || rows[0]["name"] != "quick time to score" {
+		t.Errorf("--only quick gave %v", rows)
+	}
+
 	file := devicetest.Must(os.Open("envs.png"))(t)
 	defer file.Close()
 	devicetest.Must(png.Decode(file))(t)

@@ -11,6 +11,8 @@ import (
 
 	"github.com/match3-sim/match3/cmd/match3/internal/playtest"
 	"github.com/match3-sim/match3/cmd/match3/internal/reproduce"
+	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 	"github.com/match3-sim/match3/internal/plan/agents"
 	"github.com/match3-sim/match3/levels"
 )
@@ -48,13 +50,13 @@ func offer(files bool, words ...string) cobra.CompletionFunc {
 var flagValues = map[string][]string{
 	"device":    {"auto", "cpu", "cuda"},
 	"simd":      {"auto", "avx512", "avx2", "portable"},
-	"algo":      algorithms,
-	"preset":    {"fast", "paper", "baseline", "tuned", "unaided"},
-	"net":       {"shared", "unshared", "deep", "mlp", "local"},
+	"algo":      algorithms.Names(),
+	"preset":    presetNames(),
+	"net":       learn.NetNames(),
 	"reward":    {"score", "split", "goals"},
 	"optimizer": {"adam", "sgd"},
 	"precision": {"float32", "mixed"},
-	"only":      {"cpuenv", "gpuenv", "env", "train"},
+	"only":      {"cpuenv", "gpuenv", "env", "train", "quick"},
 	"skill":     playtest.SkillNames(),
 	"shard":     {"slurm"},
 }

@@ -82,7 +82,7 @@ func TestABadCommandLineIsOneLineAndStatus2(t *testing.T) {
 		"train --algo a3c --preset tuned":   "use fast, paper or baseline",
 		"train --algo ppo --warmup 9":       "--warmup is for --algo dqn, and this run has ppo",
 		"train --clip 0.1":                  "--clip is for --algo ppo",
-		"train --algo afterstate --net mlp": "--net is for dqn, ppo or a3c",
+		"train --algo afterstate --net mlp": "--net is for --algo dqn, ppo or a3c",
 		"train --net wide":                  "unknown net",
 		"train --net mlp --filters 3 --filter-sizes 3": "no convolutions",
 		"train --reward goals":                         "has none",
@@ -152,24 +152,6 @@ func TestEveryCommandHasHelp(t *testing.T) {
 		if help := match3(t, "", "help "+cmd.name).succeeded(t).out; !strings.Contains(help, cmd.example) ||
 			strings.Contains(help, "--json") == (cmd.name == "completion") || !strings.Contains(overview, cmd.summary) {
 			t.Errorf("the help for %s is %q", cmd.name, help)
-		}
-	}
-}
-
-func TestEverySettingIsAFlag(t *testing.T) {
-	preset := devicetest.Must(trainer.Preset("fast"))(t)
-	for field := range reflect.TypeOf(preset).Fields() {
-		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if key == "algo" || key == "level" || key == "seed" {
-			continue
-		}
-		changed, value := preset, "7"
-		if field.Type.Kind() == reflect.Bool {
-			value = "true"
-		}
-		devicetest.Check(t, hyperparameters(&changed).Set(strings.ReplaceAll(key, "_", "-"), value))
-		if err := sameSettings(preset, changed); err == nil || !strings.Contains(err.Error(), "--"+strings.ReplaceAll(key, "_", "-")+";") {
-			t.Errorf("the flag for %s gave %v", key, err)
 		}
 	}
 }

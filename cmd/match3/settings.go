@@ -1,148 +1,204 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/match3-sim/match3/cmd/match3/internal/fields"
-	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/format/text"
 	"github.com/match3-sim/match3/internal/learn"
-	"github.com/match3-sim/match3/trainer"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 )
 
-// hyperparameters returns a flag for each field of the settings, apart from the algorithm, the level and the seed.
-func hyperparameters(s *trainer.Settings) *pflag.FlagSet {
+// learnerFlags returns the flags of one algorithm, which read and set the fields of s.
+func learnerFlags(algorithm *learn.Algorithm, s *learn.Settings) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SortFlags = false
-	whole := func(value *int, name, usage string) { flags.Var(count{value, 0, maxCount}, name, usage) }
-	real := func(value *float64, name, usage string) { flags.Float64Var(value, name, *value, usage) }
-	truth := func(value *bool, name, usage string) { flags.BoolVar(value, name, *value, usage) }
-	flags.Var(word{&s.Net}, "net", "shared or unshared towers, deep, mlp or local; it sets the defaults of --filters, --filter-sizes and --hidden")
-	flags.Var(word{&s.Reward}, "reward", "score, split into certain and chance score, or progress toward the goals")
-	whole(&s.Steps, "steps", "moves to play")
-	whole(&s.Boards, "boards", "boards played at once")
-	whole(&s.Updates, "updates", "dqn: updates after each move on all boards")
-	whole(&s.Batch, "batch", "dqn, ppo: transitions in an update")
-	whole(&s.Buffer, "buffer", "dqn: transitions in the replay buffer; ppo: moves in a rollout, by default 3840")
-	whole(&s.Warmup, "warmup", "dqn: moves before the first update")
-	whole(&s.TargetEvery, "target-every", "dqn: updates between copies into the target network")
-	truth(&s.Double, "double", "dqn: the online network chooses the next action, and the target network values it")
-	truth(&s.Dueling, "dueling", "dqn: learn the board's value and each action's advantage apart")
-	whole(&s.Epochs, "epochs", "ppo: passes over each rollout")
-	real(&s.Clip, "clip", "ppo: how far from 1 a ratio of probabilities may gain")
-	whole(&s.Workers, "workers", "a3c: workers, among which the boards are shared out")
-	whole(&s.Horizon, "horizon", "ppo, a3c: the most moves that an advantage sums over; for a3c also those between updates, by default 5")
-	real(&s.Lambda, "lambda", "ppo, a3c: decay of an advantage's later terms; for a3c by default 1")
-	real(&s.ValueWeight, "value-weight", "ppo, a3c: weight of the value's squared error")
-	real(&s.EntropyWeight, "entropy-weight", "ppo, a3c: weight of the policy's entropy; for a3c by default 0.002")
-	real(&s.Discount, "discount", "weight of the next move's value")
-	flags.Var(word{&s.Optimizer}, "optimizer", "adam or sgd")
-	real(&s.LearningRate, "learning-rate", "the optimizer's step size")
-	truth(&s.Anneal, "anneal", "lower the learning rate to 0 over the run; the default for ppo and a3c")
-	real(&s.AdamBeta1, "adam-beta1", "decay of Adam's mean")
-	real(&s.AdamBeta2, "adam-beta2", "decay of Adam's mean square")
-	real(&s.AdamEpsilon, "adam-epsilon", "added to Adam's divisor")
-	real(&s.EpsilonStart, "epsilon-start", "dqn: share of random moves at first")
-	real(&s.EpsilonEnd, "epsilon-end", "dqn: share of random moves at last")
-	real(&s.EpsilonSpan, "epsilon-span", "dqn: share of the run over which that falls")
-	real(&s.RewardScale, "reward-scale", "reward for a point of certain score; a 60th of the default on levels that score points")
-	real(&s.ChanceWeight, "chance-weight", "worth of a point of chance score, in certain points")
-	real(&s.WinReward, "win-reward", "reward for a win, where all the goals together are worth 1")
-	truth(&s.HideSwaps, "hide-swaps", "keep the plane of legal swaps from the network")
-	truth(&s.Preview, "preview", "show the network what each legal swap is certain to do")
-	flags.Var(counts{&s.Filters}, "filters", "filters of each convolution")
-	flags.Var(counts{&s.FilterSizes}, "filter-sizes", "side of each convolution's filters")
-	flags.Var(counts{&s.Hidden}, "hidden", "width of each hidden dense layer")
-	flags.Var(word{&s.Precision}, "precision", "float32, or mixed for bf16 products where the processor has them")
-	whole(&s.ReportEvery, "report-every", "moves between rows of metrics")
+	for _, flag := range algorithm.Flags(s) {
+		switch field := flag.Field.(type) {
+		case *int:
+			flags.Var(count{field, 0, maxCount}, flag.Name, flag.Help)
+		case *[]int:
+			flags.Var(counts{field}, flag.Name, flag.Help)
+		case *string:
+			flags.Var(word{field}, flag.Name, flag.Help)
+		case *float64:
+			flags.Float64Var(field, flag.Name, *field, flag.Help)
+		case *bool:
+			flags.BoolVar(field, flag.Name, *field, flag.Help)
+		}
+	}
 	return flags
 }
 
-// shownDefaults returns DQN's defaults, with those of PPO and A3C for the flags that it lacks.
-func shownDefaults() trainer.Settings {
-	// The names are ours.
-	s, _ := trainer.PresetFor(learn.DQN, "fast")
-	ppo, _ := trainer.PresetFor(learn.PPO, "fast")
-	a3c, _ := trainer.PresetFor(learn.A3C, "fast")
-	s.Epochs, s.Clip, s.Horizon, s.Lambda, s.Workers = ppo.Epochs, ppo.Clip, ppo.Horizon, ppo.Lambda, a3c.Workers
-	s.ValueWeight, s.EntropyWeight = ppo.ValueWeight, ppo.EntropyWeight
-	return s
+// setting is a flag as one algorithm has it, with that algorithm's help and default.
+type setting struct {
+	algorithm string
+	flag      *pflag.Flag
 }
 
-// flagAlgorithms and flagRewards list the flags that only some runs take.
-var (
-	flagAlgorithms = map[string][]string{
-		"updates": {"dqn"}, "warmup": {"dqn"}, "target-every": {"dqn"}, "double": {"dqn"}, "dueling": {"dqn"},
-		"epsilon-start": {"dqn"}, "epsilon-end": {"dqn"}, "epsilon-span": {"dqn"},
-		"batch": {"dqn", "ppo"}, "buffer": {"dqn", "ppo"}, "epochs": {"ppo"}, "clip": {"ppo"}, "workers": {"a3c"},
-		"horizon": {"ppo", "a3c"}, "lambda": {"ppo", "a3c"}, "value-weight": {"ppo", "a3c"}, "entropy-weight": {"ppo", "a3c"},
-	}
-	flagRewards = map[string][]string{"reward-scale": {"score", "split"}, "chance-weight": {"split"}, "win-reward": {"goals"}}
-)
+// settingFlags has, by the name of each flag, the algorithms that take it.
+type settingFlags map[string][]setting
 
-// refuseIdle names a flag that would have no effect.
-func refuseIdle(s trainer.Settings, given *pflag.FlagSet) (err error) {
-	given.Visit(func(flag *pflag.Flag) {
-		if takers, limited := flagAlgorithms[flag.Name]; limited && !slices.Contains(takers, s.Algorithm) {
-			err = usagef("--%s is for --algo %s, and this run has %s", flag.Name, strings.Join(takers, " or "), s.Algorithm)
-		}
-		if takers, limited := flagRewards[flag.Name]; limited && !slices.Contains(takers, s.Reward) {
-			err = usagef("--%s is for --reward %s, and this run has %s", flag.Name, strings.Join(takers, " or "), s.Reward)
-		}
-	})
-	return err
+// defineSettings adds the flags of all the learners to a command.
+func defineSettings(flags *pflag.FlagSet) settingFlags {
+	settings := settingFlags{}
+	var names []string
+	for _, algorithm := range algorithms.All {
+		defaults := algorithm.Presets[0].Settings()
+		learnerFlags(algorithm, &defaults).VisitAll(func(flag *pflag.Flag) {
+			if settings[flag.Name] == nil {
+				names = append(names, flag.Name)
+			}
+			settings[flag.Name] = append(settings[flag.Name], setting{algorithm.Name, flag})
+		})
+	}
+	for _, name := range names {
+		merged := *settings[name][0].flag
+		merged.Usage = mergedHelp(settings[name])
+		merged.DefValue = mergedDefault(settings[name])
+		flags.AddFlag(&merged)
+	}
+	return settings
 }
 
-// override returns the settings with the flags that the user gave, and those flags as shell words.
-func override(s trainer.Settings, given *pflag.FlagSet, common *shared) (trainer.Settings, []string, error) {
-	if given.Changed("level") {
-		level, err := game.LoadLevel(common.level)
-		if err != nil {
-			return s, nil, err
-		}
-		s = s.OnLevel(level)
+// mergedHelp names the algorithms before each wording, unless they all take the flag alike.
+func mergedHelp(versions []setting) string {
+	wordings, names := groupAlgorithms(versions, func(flag *pflag.Flag) string { return flag.Usage })
+	if len(wordings) == 1 && len(versions) == len(algorithms.All) {
+		return wordings[0]
 	}
-	if net := given.Lookup("net"); net.Changed && net.Value.String() != s.Net {
+	var parts []string
+	for _, wording := range wordings {
+		parts = append(parts, strings.Join(names[wording], ", ")+": "+wording)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// mergedDefault gives the first algorithm's default, and then those that differ from it.
+func mergedDefault(versions []setting) string {
+	defaults, names := groupAlgorithms(versions, func(flag *pflag.Flag) string { return flag.DefValue })
+	merged := defaults[0]
+	for _, other := range defaults[1:] {
+		merged += fmt.Sprintf("; %s for %s", other, text.List(names[other], "and"))
+	}
+	return merged
+}
+
+// groupAlgorithms returns the different keys in order, and the algorithms that have each.
+func groupAlgorithms(versions []setting, keyOf func(*pflag.Flag) string) (keys []string, names map[string][]string) {
+	names = map[string][]string{}
+	for _, version := range versions {
+		key := keyOf(version.flag)
+		if names[key] == nil {
+			keys = append(keys, key)
+		}
+		names[key] = append(names[key], version.algorithm)
+	}
+	return keys, names
+}
+
+// takers lists the algorithms that take a flag.
+func (f settingFlags) takers(name string) []string {
+	var names []string
+	for _, version := range f[name] {
+		names = append(names, version.algorithm)
+	}
+	return names
+}
+
+// apply returns s with the values that the user gave. It refuses a flag that would have no effect.
+func (f settingFlags) apply(s learn.Settings, given *pflag.FlagSet) (learn.Settings, error) {
+	algorithm := algorithms.Of(s)
+	// Another net has other default sizes, which the user's own then replace.
+	net := given.Lookup("net")
+	if net.Changed && net.Value.String() != s.Net {
 		s = s.WithNet(net.Value.String())
 	}
-	words, err := copyFlags(hyperparameters(&s), &s.Seed, given, common)
-	if err != nil {
-		return s, nil, err
+	own := learnerFlags(algorithm, &s)
+	for _, flag := range changedFlags(given) {
+		if f[flag.Name] == nil {
+			continue
+		}
+		if own.Lookup(flag.Name) == nil {
+			return s, usagef("--%s is for --algo %s, and this run has %s", flag.Name, text.List(f.takers(flag.Name), "or"), algorithm.Name)
+		}
+		if err := own.Set(flag.Name, flag.Value.String()); err != nil {
+			return s, err
+		}
 	}
-	if err := s.Check(); err != nil {
-		return s, nil, usageError{err}
+	if err := algorithm.Check(s); err != nil {
+		return s, usageError{err}
 	}
-	return s, words, refuseIdle(s, given)
+	for _, flag := range algorithm.Flags(&s) {
+		if given.Changed(flag.Name) && flag.Rewards != nil && !slices.Contains(flag.Rewards, s.Reward) {
+			return s, usagef("--%s is for --reward %s, and this run has %s", flag.Name, text.List(flag.Rewards, "or"), s.Reward)
+		}
+	}
+	return s, nil
 }
 
-// copyFlags sets the seed and the target's flags to those given. It returns them, and the level, as shell words.
-func copyFlags(target *pflag.FlagSet, seed *uint64, given *pflag.FlagSet, common *shared) (words []string, err error) {
-	given.Visit(func(flag *pflag.Flag) {
+// shellWords returns those of the user's flags that decide what a run learns.
+func (f settingFlags) shellWords(given *pflag.FlagSet) []string {
+	var words []string
+	for _, flag := range changedFlags(given) {
+		if f[flag.Name] == nil && flag.Name != "level" && flag.Name != "seed" {
+			continue
+		}
+		name, value := "--"+flag.Name, flag.Value.String()
 		switch {
-		case err != nil, flag.Name == "level":
-		case flag.Name == "seed":
-			*seed = common.seed
-		case target.Lookup(flag.Name) != nil:
-			err = target.Set(flag.Name, flag.Value.String())
+		case flag.Value.Type() != "bool":
+			words = append(words, name, shellWord(value))
+		case value == "true":
+			words = append(words, name)
 		default:
-			return
+			words = append(words, name+"="+value)
 		}
-		if flag.NoOptDefVal != "" {
-			words = append(words, strings.TrimSuffix("--"+flag.Name+"="+flag.Value.String(), "=true"))
-		} else {
-			words = append(words, "--"+flag.Name, shellWord(flag.Value.String()))
-		}
-	})
-	return words, err
+	}
+	return words
+}
+
+// changedFlags returns the flags that the user gave.
+func changedFlags(flags *pflag.FlagSet) []*pflag.Flag {
+	var changed []*pflag.Flag
+	flags.Visit(func(flag *pflag.Flag) { changed = append(changed, flag) })
+	return changed
 }
 
 // sameSettings names the first flag that would change a saved run.
-func sameSettings[Settings any](saved, wanted Settings) error {
-	flag, err := fields.FirstDifference(saved, wanted)
+func sameSettings(saved, wanted learn.Settings) error {
+	// The level comes first, since other settings follow from it.
+	flag, err := fields.FirstDifference(learn.Settings{Level: saved.Level}, learn.Settings{Level: wanted.Level})
+	if flag == "" && err == nil {
+		flag, err = fields.FirstDifference(saved, wanted)
+	}
 	if flag != "" {
 		return usagef("a resumed run keeps its settings, and this one has another --%s; see its settings.json", flag)
 	}
 	return err
+}
+
+// presetHelp lists the presets of each algorithm.
+func presetHelp() string {
+	var parts []string
+	for _, algorithm := range algorithms.All {
+		parts = append(parts, algorithm.Name+": "+text.List(algorithm.PresetNames(), "or"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// presetNames lists the presets of all algorithms, each name once.
+func presetNames() []string {
+	var names []string
+	for _, algorithm := range algorithms.All {
+		for _, name := range algorithm.PresetNames() {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }

@@ -7,26 +7,26 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/match3-sim/match3/agent"
+	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/format/text"
 	"github.com/match3-sim/match3/internal/learn"
-	"github.com/match3-sim/match3/internal/learn/afterstate"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 	"github.com/match3-sim/match3/internal/nn/model"
 	"github.com/match3-sim/match3/trainer"
 )
-
-var algorithms = []string{learn.DQN, learn.PPO, learn.A3C, afterstate.Algorithm}
 
 // training is the train command.
 type training struct {
 	*console
 	flags             *pflag.FlagSet
 	common            *shared
+	settings          settingFlags
 	algo, preset, out string
 	resume            bool
 	games             int
@@ -34,38 +34,41 @@ type training struct {
 }
 
 func defineTrain(flags *pflag.FlagSet, c *console) func(context.Context) error {
-	t := &training{console: c, flags: flags, algo: "dqn", preset: "fast", games: 10_000}
-	flags.Var(word{&t.algo}, "algo", "dqn, ppo, a3c, or afterstate, which has its own defaults for --steps, --boards, --learning-rate, --discount and --report-every")
-	flags.Var(word{&t.preset}, "preset", "fast; paper, for a paper's own settings; baseline, for paper A's baselines; or tuned or unaided, for ppo on level99. The defaults below are those of fast")
+	t := &training{console: c, flags: flags, algo: algorithms.All[0].Name, games: 10_000}
+	flags.Var(word{&t.algo}, "algo", text.List(algorithms.Names(), "or"))
+	flags.Var(word{&t.preset}, "preset", presetHelp()+" (default: the first, whose settings are the defaults below)")
 	flags.StringVar(&t.out, "out", "", "the run `folder` (default: the next runs/ALGO-N, or with --resume the last)")
 	flags.BoolVar(&t.resume, "resume", false, "go on from the run folder's checkpoint")
 	flags.DurationVar(&t.options.CheckpointEvery, "checkpoint-every", time.Minute, "time between checkpoints")
 	flags.BoolVar(&t.options.Half, "half", false, "write the model in half precision")
 	flags.Var(count{&t.games, 0, maxCount}, "games", "games in the final evaluation; 0 for none")
 	t.common = defineShared(flags)
-	defaults := shownDefaults()
-	flags.AddFlagSet(hyperparameters(&defaults))
+	t.settings = defineSettings(flags)
 	return t.run
 }
 
 func (t *training) run(ctx context.Context) error {
-	if !slices.Contains(algorithms, t.algo) {
-		return usagef("unknown algorithm %q; use dqn, ppo, a3c or afterstate", t.algo)
+	algorithm, err := algorithms.Find(t.algo)
+	if err != nil {
+		return usageError{err}
 	}
 	if t.options.CheckpointEvery <= 0 {
 		return usagef("--checkpoint-every must be more than 0, as in 30s or 5m")
 	}
-	t.options.Device, t.options.Threads = string(t.common.device), t.common.threads
-	open := t.start
+	t.options.Device = string(t.common.device)
+	t.options.Threads = t.common.threads
+	var run *trainer.Run
 	if t.resume {
-		open = t.reopen
+		run, err = t.reopen()
+	} else {
+		run, err = t.start(algorithm)
 	}
-	run, err := open()
 	if err != nil {
 		return err
 	}
 	settings := run.Settings()
-	if err := errors.Join(t.train(ctx, run), run.Close()); err != nil {
+	trainErr := t.train(ctx, run)
+	if err := errors.Join(trainErr, run.Close()); err != nil {
 		return err
 	}
 
@@ -79,27 +82,51 @@ func (t *training) run(ctx context.Context) error {
 	return evaluate(ctx, t.console, agents, t.common, agent.Options{Level: settings.Level, Seed: settings.Seed, Games: t.games})
 }
 
-func (t *training) start() (*trainer.Run, error) {
+func (t *training) start(algorithm *learn.Algorithm) (*trainer.Run, error) {
 	if t.out == "" {
 		t.out = t.numberedRun(t.lastRun() + 1)
 	}
-	if t.algo == afterstate.Algorithm {
-		return t.startAfterstate()
+	if !t.flags.Changed("preset") {
+		t.preset = algorithm.Presets[0].Name
 	}
-	preset, err := trainer.PresetFor(t.algo, t.preset)
+	preset, err := algorithm.Preset(t.preset)
 	if err != nil {
 		return nil, usageError{err}
 	}
-	settings, words, err := override(preset, t.flags, t.common)
+	settings, err := t.withFlags(preset)
 	if err != nil {
 		return nil, err
 	}
-	command := []string{"match3 train"}
-	if t.algo != learn.DQN {
-		command = append(command, "--algo", t.algo)
+	t.options.Command = t.command(algorithm)
+	return trainer.Start(t.out, trainer.Settings(settings), t.options)
+}
+
+// withFlags returns the settings with the level, the seed and the learner's flags that the user gave.
+func (t *training) withFlags(s learn.Settings) (learn.Settings, error) {
+	if t.flags.Changed("level") {
+		level, err := game.LoadLevel(t.common.level)
+		if err != nil {
+			return s, err
+		}
+		s = algorithms.OnLevel(s, level)
 	}
-	t.options.Command = strings.Join(slices.Concat(command, []string{"--preset", t.preset}, words), " ")
-	return trainer.Start(t.out, settings, t.options)
+	if t.flags.Changed("seed") {
+		s.Seed = t.common.seed
+	}
+	return t.settings.apply(s, t.flags)
+}
+
+// command returns the command line that trains the same model again.
+func (t *training) command(algorithm *learn.Algorithm) string {
+	words := []string{"match3 train"}
+	if algorithm != algorithms.All[0] {
+		words = append(words, "--algo", algorithm.Name)
+	}
+	if len(algorithm.Presets) > 1 {
+		words = append(words, "--preset", t.preset)
+	}
+	words = append(words, t.settings.shellWords(t.flags)...)
+	return strings.Join(words, " ")
 }
 
 func (t *training) reopen() (*trainer.Run, error) {
@@ -125,23 +152,21 @@ func (t *training) keepsSettings(run *trainer.Run) error {
 	if t.flags.Changed("algo") && t.algo != run.Algorithm() {
 		return usagef("a resumed run keeps its settings, and this one has --algo %s", run.Algorithm())
 	}
-	if saved, ok := run.AfterstateSettings(); ok {
-		return t.keepsAfterstate(saved)
-	}
-	base := run.Settings()
+	saved := learn.Settings(run.Settings())
+	base := saved
 	if t.flags.Changed("preset") {
-		preset, err := trainer.PresetFor(run.Algorithm(), t.preset)
+		preset, err := algorithms.Preset(run.Algorithm(), t.preset)
 		if err != nil {
 			return usageError{err}
 		}
-		preset.Seed = base.Seed
-		base = preset.OnLevel(base.Level)
+		base = algorithms.OnLevel(preset, saved.Level)
+		base.Seed = saved.Seed
 	}
-	wanted, _, err := override(base, t.flags, t.common)
+	wanted, err := t.withFlags(base)
 	if err != nil {
 		return err
 	}
-	return sameSettings(run.Settings(), wanted)
+	return sameSettings(saved, wanted)
 }
 
 func (t *training) numberedRun(number int) string {
@@ -154,7 +179,9 @@ func (t *training) lastRun() int {
 	last := 0
 	for _, entry := range entries {
 		var number int
-		if _, err := fmt.Sscanf(entry.Name()+"/", t.algo+"-%d/", &number); err == nil {
+		// The slash refuses anything after the number.
+		_, err := fmt.Sscanf(entry.Name()+"/", t.algo+"-%d/", &number)
+		if err == nil {
 			last = max(last, number)
 		}
 	}
@@ -162,34 +189,32 @@ func (t *training) lastRun() int {
 }
 
 func (t *training) train(ctx context.Context, run *trainer.Run) error {
-	steps, first, began := run.Settings().Steps, run.Moves(), time.Now()
+	settings := learn.Settings(run.Settings())
+	first := run.Moves()
+	began := time.Now()
 	t.note("device: %s", run.Device())
-	if warning := run.Warning(); warning != "" {
-		t.note("warning: %s", warning)
+	if run.Warning() != "" {
+		t.note("warning: %s", run.Warning())
 	}
-	t.note("run: %s, from move %d of %d", t.out, first, steps)
-	bar := t.progress("moves", first, steps)
+	t.note("run: %s, from move %d of %d", t.out, first, settings.Steps)
+	status := algorithms.Of(settings).Display(settings.Level).Status
+	bar := t.progress("moves", first, settings.Steps)
 	err := run.Train(ctx, func(moves int, latest trainer.Metrics) {
 		bar.show(moves, func() string {
-			switch {
-			case latest.Moves == 0 || math.IsNaN(latest.GameScore):
+			if latest.Moves == 0 || math.IsNaN(latest.GameScore) {
 				return ""
-			case !math.IsNaN(latest.WinRate):
-				return fmt.Sprintf("wins %.1f%%, reward %.2f", 100*latest.WinRate, latest.GameReward)
-			case run.Algorithm() == learn.DQN:
-				return fmt.Sprintf("score %.1f, ε %.2f", latest.GameScore, latest.Epsilon)
-			case run.Algorithm() == afterstate.Algorithm && run.Settings().Level.HasGoals():
-				return fmt.Sprintf("wins %.1f%%", 100*latest.GameScore)
 			}
-			return fmt.Sprintf("score %.1f", latest.GameScore)
+			return status(latest)
 		})
 	})
 	bar.close()
 	if errors.Is(err, context.Canceled) {
 		return fmt.Errorf("interrupted, and saved at move %d; go on with: match3 train --resume --out %s", run.Moves(), shellWord(t.out))
 	}
-	if err == nil {
-		t.note("trained %d moves in %s; wrote %s", run.Moves()-first, time.Since(began).Round(time.Second/10), filepath.Join(t.out, model.FileName))
+	if err != nil {
+		return err
 	}
-	return err
+	took := time.Since(began).Round(time.Second / 10)
+	t.note("trained %d moves in %s; wrote %s", run.Moves()-first, took, filepath.Join(t.out, model.FileName))
+	return nil
 }

@@ -4,16 +4,19 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 )
 
-// firstTrainingGame keeps training away from the games that evaluation plays, which count from 0.
-// Each batch of a learner that has several starts gamesPerBatch further on.
-const firstTrainingGame, gamesPerBatch = 1 << 63, 1 << 48
+const (
+	// FirstTrainingGame keeps training away from the games that evaluation plays, which count from 0.
+	FirstTrainingGame = 1 << 63
+	// Each batch of a learner that has several starts gamesPerBatch further on.
+	gamesPerBatch = 1 << 48
+)
 
 // Games is a batch of boards that a learner plays, with its latest moves.
 type Games struct {
 	Env device.Env
-	// Kept holds the latest moves, and Moves counts them all.
-	Kept  device.Transitions
-	Moves device.Buffer[device.MoveCount]
+	// Transitions is a ring of the latest moves, and Moves counts them all.
+	Transitions device.Transitions
+	Moves       device.Buffer[device.MoveCount]
 
 	device      device.Device
 	firstGame   uint64
@@ -22,17 +25,34 @@ type Games struct {
 	goalTallies device.Buffer[device.GoalTally]
 }
 
-// NewGames deals the first games of a learner's batch with this number.
-func NewGames(d device.Device, s Settings, number, boards, kept int) (*Games, error) {
+// NewGames deals the first games of a learner's batch with this number. It keeps `capacity` transitions.
+func NewGames(d device.Device, s Settings, number, boards, capacity int) (*Games, error) {
 	g := &Games{
-		Env: device.NewEnv(d, s.Level, boards), Kept: device.NewTransitions(d, s.Level, kept), Moves: device.Make[device.MoveCount](d, 1),
-		device: d, firstGame: firstTrainingGame + uint64(number)*gamesPerBatch, reward: s.reward(),
-		playTallies: device.Make[device.PlayTally](d, boards), goalTallies: device.Make[device.GoalTally](d, boards),
+		Env:         device.NewEnv(d, s.Level, boards),
+		Transitions: device.NewTransitions(d, s.Level, capacity),
+		Moves:       device.Make[device.MoveCount](d, 1),
+		device:      d,
+		firstGame:   FirstTrainingGame + uint64(number)*gamesPerBatch,
+		reward:      s.RewardFunction(),
+		playTallies: device.Make[device.PlayTally](d, boards),
+		goalTallies: device.Make[device.GoalTally](d, boards),
 	}
 	if err := device.Write(d, g.Env.Series, device.Series{Seed: s.Seed, FirstGame: g.firstGame}); err != nil {
 		return nil, err
 	}
 	return g, device.Run(d, device.Reset{Env: g.Env})
+}
+
+// RewardFunction returns the reward that the settings ask for.
+func (s Settings) RewardFunction() device.Reward {
+	switch s.Reward {
+	case "goals":
+		return device.GoalReward(s.Level.Goals(), float32(s.WinReward))
+	case "score":
+		return device.Reward{Scale: float32(s.RewardScale), ChanceWeight: 1}
+	default:
+		return device.Reward{Scale: float32(s.RewardScale), ChanceWeight: float32(s.ChanceWeight)}
+	}
 }
 
 // Renumber brings the games in play into this batch's own series. Batches that were restored from
@@ -56,16 +76,26 @@ func (g *Games) Play() []device.Op {
 		device.CopyAll(before.Buffer, boards.Buffer.View()),
 		device.Step{Env: g.Env},
 		device.Remember{
-			Before: before.Buffer.View(), After: g.Env.After.Buffer.View(), Actions: g.Env.Actions.View(), Outcomes: g.Env.Outcomes.View(),
-			Reward: g.reward, Moves: g.Moves.View(), Replay: g.Kept, Tallies: g.playTallies, GoalTallies: g.goalTallies,
+			Before:      before.Buffer.View(),
+			After:       g.Env.After.Buffer.View(),
+			Actions:     g.Env.Actions.View(),
+			Outcomes:    g.Env.Outcomes.View(),
+			Reward:      g.reward,
+			Moves:       g.Moves.View(),
+			Replay:      g.Transitions,
+			Tallies:     g.playTallies,
+			GoalTallies: g.goalTallies,
 		},
 		device.Advance{Counter: g.Moves.Span, Amount: boards.Count},
 	}
 }
 
-// Records returns what a checkpoint must hold of the games, apart from Kept.
+// Records returns what a checkpoint must hold of the games, apart from Transitions.
 func (g *Games) Records() Records {
 	return Records{g.device, map[string]device.Span{
-		"env.boards": g.Env.Boards.Buffer.Span, "env.progress": g.Env.Progress.Span, "tally.play": g.playTallies.Span, goalTalliesName: g.goalTallies.Span,
+		"env.boards":    g.Env.Boards.Buffer.Span,
+		"env.progress":  g.Env.Progress.Span,
+		"tally.play":    g.playTallies.Span,
+		goalTalliesName: g.goalTallies.Span,
 	}}
 }

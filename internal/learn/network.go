@@ -35,13 +35,16 @@ type Network struct {
 	warning  string
 }
 
-// NewNetwork returns the settings' network with its starting weights.
-func NewNetwork(d device.Device, s Settings) (*Network, error) {
-	if err := s.Check(); err != nil {
-		return nil, err
+// NewNetwork returns a network with its starting weights, for settings that have passed CheckNetwork.
+// Each of its updates will have `batch` samples.
+func NewNetwork(d device.Device, s Settings, a nn.Architecture, batch int) (*Network, error) {
+	n := &Network{
+		Architecture: a,
+		Weights:      device.Make[device.Weight](d, a.Size()),
+		Updates:      device.Make[device.UpdateCount](d, 1),
+		settings:     s.WithDefaults(),
+		device:       d,
 	}
-	a := s.Architecture()
-	n := &Network{Architecture: a, Weights: device.Make[device.Weight](d, a.Size()), Updates: device.Make[device.UpdateCount](d, 1), settings: Spelled(s), device: d}
 	if s.Optimizer == "adam" {
 		n.means = device.Make[device.FirstMoment](d, a.Size())
 		n.squares = device.Make[device.SecondMoment](d, a.Size())
@@ -50,7 +53,7 @@ func NewNetwork(d device.Device, s Settings) (*Network, error) {
 	if err := device.Write(d, n.Weights, a.Pack(a.Random(s.Seed))...); err != nil {
 		return nil, err
 	}
-	return n, n.choosePrecision()
+	return n, n.choosePrecision(batch)
 }
 
 // NewPass allocates activations, on the network's device or on one of the same sort.
@@ -58,14 +61,30 @@ func (n *Network) NewPass(d device.Device, samples int) nn.Pass {
 	return nn.NewPass(d, n.Architecture, samples, n.mixed)
 }
 
+// NewPasses returns a pass for acting on some boards, and one for updating from a batch. They share
+// their activations if they can, to stay in the CPU's cache.
+func (n *Network) NewPasses(d device.Device, boards, batch int) (acting, updating nn.Pass) {
+	acting = n.NewPass(d, boards)
+	if device.Tiles(batch) == device.Tiles(boards) {
+		return acting, acting
+	}
+	return acting, n.NewPass(d, batch)
+}
+
 // Optimize returns the operations of one of a run's `updates` steps. The target may be empty.
 func (n *Network) Optimize(gradient device.Buffer[device.WeightGrad], target device.Buffer[device.TargetWeight], updates int) []device.Op {
 	s := n.settings
 	sgd := device.SGD{
 		Optimizer: device.Optimizer{
-			Rate: float32(s.LearningRate), Beta1: float32(s.AdamBeta1), Beta2: float32(s.AdamBeta2), Epsilon: float32(s.AdamEpsilon),
+			Rate:    float32(s.LearningRate),
+			Beta1:   float32(s.AdamBeta1),
+			Beta2:   float32(s.AdamBeta2),
+			Epsilon: float32(s.AdamEpsilon),
 		},
-		Updates: n.Updates.View(), Gradient: gradient.View(), Weights: n.Weights, Target: target,
+		Updates:  n.Updates.View(),
+		Gradient: gradient.View(),
+		Weights:  n.Weights,
+		Target:   target,
 	}
 	if target.Size > 0 {
 		sgd.Optimizer.TargetEvery = uint64(s.TargetEvery)
@@ -80,11 +99,33 @@ func (n *Network) Optimize(gradient device.Buffer[device.WeightGrad], target dev
 	return []device.Op{device.Adam{SGD: sgd, Means: n.means, Squares: n.squares}, count}
 }
 
+// download returns a buffer that is laid out as the weights are, or ErrDiverged.
+func (n *Network) download(buffer device.Span) ([]nn.Tensor, error) {
+	tensors, err := n.Architecture.Download(n.device, buffer)
+	if err != nil {
+		return nil, err
+	}
+	if !nn.Finite(tensors) {
+		return nil, ErrDiverged
+	}
+	return tensors, nil
+}
+
 // Model returns the network as it is now.
 func (n *Network) Model() (*model.Model, error) {
-	weights, err := n.Architecture.Download(n.device, n.Weights)
-	if err == nil && !nn.Finite(weights) {
-		err = ErrDiverged
+	weights, err := n.download(n.Weights.Span)
+	if err != nil {
+		return nil, err
 	}
-	return &model.Model{Algorithm: n.settings.Algorithm, Architecture: n.Architecture, Level: n.settings.Level, Weights: weights}, err
+	return &model.Model{Algorithm: n.settings.Algorithm, Architecture: n.Architecture, Level: n.settings.Level, Weights: weights}, nil
+}
+
+// SaveModel implements Learner.
+func (n *Network) SaveModel(path, command string, half bool) error {
+	trained, err := n.Model()
+	if err != nil {
+		return err
+	}
+	trained.Command = command
+	return trained.Save(path, half)
 }

@@ -13,19 +13,16 @@ const checkedSamples = 2 * device.Lanes
 
 // choosePrecision decides whether to use mixed products. A card's tensor cores must first agree with
 // its float32 products on this very network.
-func (n *Network) choosePrecision() error {
-	s := n.settings
-	if n.mixed = s.Precision == "mixed"; !n.mixed || n.device.Kind() == device.CPU || !n.device.Mixed() {
+func (n *Network) choosePrecision(batch int) error {
+	n.mixed = n.settings.Precision == "mixed"
+	if !n.mixed || n.device.Kind() == device.CPU || !n.device.Mixed() {
 		return nil
 	}
-	batch := s.Batch
-	if s.Algorithm == A3C {
-		batch = s.Rollout()
-	}
-	err := precision.Check(n.device, n.Architecture, s.Level, min(batch, checkedSamples))
+	err := precision.Check(n.device, n.Architecture, n.settings.Level, min(batch, checkedSamples))
 	switch {
 	case errors.Is(err, precision.ErrDiffers):
-		n.mixed, n.warning = false, fmt.Sprintf("the tensor cores of %s failed their check (%v), so this run uses float32", n.device.Name(), err)
+		n.mixed = false
+		n.warning = fmt.Sprintf("the tensor cores of %s failed their check (%v), so this run uses float32", n.device.Name(), err)
 	case err != nil:
 		return fmt.Errorf("%w; that was in the check of the tensor cores, which --precision float32 leaves out", err)
 	}

@@ -1,30 +1,28 @@
-// Package learn holds what the neural learners have in common: their settings, a network with its
-// optimizer, the games that they play, and checkpoints.
 package learn
 
 import (
 	"cmp"
 
 	"github.com/match3-sim/match3/game"
-	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/nn"
 )
 
-// The values of Settings.Algorithm.
+// The names of the learners that train a network.
 const (
 	DQN = "dqn"
 	PPO = "ppo"
 	A3C = "a3c"
 )
 
+const defaultWinReward = 1
+
 // Settings decide what a run learns. Each JSON key is also the name of a flag, with - for _.
 // Start from a preset: fields may be added. An algorithm ignores the fields of the others.
 type Settings struct {
-	// Algorithm is "dqn" (or empty), "ppo" or "a3c".
+	// Algorithm is "dqn" (or empty), "ppo", "a3c" or "afterstate".
 	Algorithm string      `json:"algo,omitempty"`
 	Level     *game.Level `json:"level"`
 	Seed      uint64      `json:"seed"`
-	// Steps is the number of moves to play. It is rounded up to a multiple of Rollout.
+	// Steps is the number of moves to play. It is rounded up to a whole number of rollouts.
 	Steps int `json:"steps"`
 
 	// In DQN, after each move on all of the Boards come Updates updates, each from Batch transitions.
@@ -97,59 +95,59 @@ type Settings struct {
 	ReportEvery int `json:"report_every"`
 }
 
-// Spelled returns the settings with a name in each field that was empty for its default.
-func Spelled(s Settings) Settings {
+// WithDefaults returns the settings with a name in each field that was empty for its default.
+func (s Settings) WithDefaults() Settings {
+	s.Algorithm = cmp.Or(s.Algorithm, DQN)
+	s.Net = cmp.Or(s.Net, "shared")
 	if s.Reward == "" {
-		s.Reward, s.WinReward = "split", cmp.Or(s.WinReward, defaultWinReward)
+		s.Reward = "split"
+		s.WinReward = cmp.Or(s.WinReward, defaultWinReward)
 	}
-	s.Algorithm, s.Net = cmp.Or(s.Algorithm, DQN), cmp.Or(s.Net, "shared")
 	return s
+}
+
+// NetworkDefaults is what the presets of the learners with a network start from. It has the level,
+// network, reward, discount and budget of Afrougheh and Roayaei Ardakany (2024).
+func NetworkDefaults(algorithm string) Settings {
+	s := Settings{
+		Algorithm:    algorithm,
+		Level:        game.Classic(),
+		Steps:        5_500_000,
+		Boards:       256,
+		Discount:     0.4,
+		Optimizer:    "adam",
+		LearningRate: 3e-4,
+		AdamBeta1:    0.9,
+		AdamBeta2:    0.999,
+		AdamEpsilon:  1e-8,
+		Reward:       "split",
+		RewardScale:  0.01,
+		ChanceWeight: 0.05,
+		WinReward:    defaultWinReward,
+		Precision:    "mixed",
+		ReportEvery:  10_000,
+	}
+	return s.WithNet("shared")
+}
+
+// AsBaseline returns the settings with the network and the reward of the agents that Afrougheh and
+// Roayaei Ardakany compare their own with.
+func (s Settings) AsBaseline() Settings {
+	s.Reward = "score"
+	return s.WithNet("deep")
 }
 
 // OnLevel returns the settings for another level. Where that changes the scoring, it changes
 // RewardScale too, so that a piece stays worth about the same: it is 60 points, or one piece.
 func (s Settings) OnLevel(level *game.Level) Settings {
 	const pointsPerPiece = 60
-	switch before := s.Level != nil && s.Level.ScoresPoints(); {
-	case level.ScoresPoints() && !before:
+	scoredPoints := s.Level != nil && s.Level.ScoresPoints()
+	switch {
+	case level.ScoresPoints() && !scoredPoints:
 		s.RewardScale /= pointsPerPiece
-	case !level.ScoresPoints() && before:
+	case !level.ScoresPoints() && scoredPoints:
 		s.RewardScale *= pointsPerPiece
 	}
 	s.Level = level
 	return s
-}
-
-// Rollout returns the number of moves that are played, over all boards, between rounds of learning.
-func (s Settings) Rollout() int {
-	switch s.Algorithm {
-	case PPO:
-		return s.Buffer
-	case A3C:
-		return s.Boards * s.Horizon
-	default:
-		return s.Boards
-	}
-}
-
-// Architecture returns the network that the settings train.
-func (s Settings) Architecture() nn.Architecture {
-	design := nn.Design{Net: nets[Spelled(s).Net].Net, HideSwaps: s.HideSwaps, Preview: s.Preview, Filters: s.Filters, Sizes: s.FilterSizes, Hidden: s.Hidden}
-	if s.Algorithm == PPO || s.Algorithm == A3C {
-		design.Value = nn.Critic
-	} else if s.Dueling {
-		design.Value = nn.Dueling
-	}
-	return design.On(s.Level)
-}
-
-func (s Settings) reward() device.Reward {
-	switch s.Reward {
-	case "goals":
-		return device.GoalReward(s.Level.Goals(), float32(s.WinReward))
-	case "score":
-		return device.Reward{Scale: float32(s.RewardScale), ChanceWeight: 1}
-	default:
-		return device.Reward{Scale: float32(s.RewardScale), ChanceWeight: float32(s.ChanceWeight)}
-	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/check/standin"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/learn"
 	"github.com/match3-sim/match3/internal/learn/dqn"
 	"github.com/match3-sim/match3/internal/plan/agents"
 )
@@ -91,7 +90,7 @@ func search(levelName string) workload {
 // training runs the DQN. A step is one move on every board, and one update.
 func training(preset, precision string) workload {
 	return func(d device.Device) ([]standin.Launch, int, error) {
-		settings, err := learn.Preset(learn.DQN, preset)
+		settings, err := dqn.Algorithm.Preset(preset)
 		if err != nil {
 			return nil, 0, err
 		}

@@ -34,13 +34,13 @@ func TestACardCopiesNothingBetweenReports(t *testing.T) {
 	for algorithm, graphs := range map[string]int64{learn.PPO: 12, learn.A3C: 7} {
 		s := tinyRun(t, algorithm)
 		s.Epochs, s.Horizon = 2, 5
-		l := trainUntil(t, learnerOn(t, gpu.Opener(0), s), s.Rollout())
+		l := trainUntil(t, learnerOn(t, gpu.Opener(0), s), rollout(s))
 		card := l.actors[0].device.(*gpu.Device)
 		devicetest.Check(t, card.Wait())
 		want := card.Traffic()
 		copiesBefore, _ := standin.Copies()
 
-		trainUntil(t, l, 3*s.Rollout())
+		trainUntil(t, l, 3*rollout(s))
 		devicetest.Check(t, card.Wait())
 
 		want.GraphLaunches += 2 * graphs
@@ -83,14 +83,14 @@ func TestCheckpointsResumeOnTheOtherDevice(t *testing.T) {
 	// With one worker, A3C is the same on both.
 	for _, algorithm := range []string{learn.PPO, learn.A3C} {
 		s := tinyRun(t, algorithm)
-		s.Workers, s.Steps, s.ReportEvery, s.LearningRate, s.AdamEpsilon = 1, 3*s.Rollout(), s.Rollout(), 0.01, 1e-4
+		s.Workers, s.Steps, s.ReportEvery, s.LearningRate, s.AdamEpsilon = 1, 3*rollout(s), rollout(s), 0.01, 1e-4
 		var l *Learner
 		for i, open := range []device.Opener{host, card, host} {
 			next := learnerOn(t, open, s)
 			if l != nil {
 				devicetest.Check(t, next.Restore(checkpoint(t, l)))
 			}
-			l = trainUntil(t, next, (i+1)*s.Rollout())
+			l = trainUntil(t, next, (i+1)*rollout(s))
 		}
 		sameRun(t, l, trainUntil(t, learnerOn(t, host, s), s.Steps))
 	}
@@ -99,7 +99,7 @@ func TestCheckpointsResumeOnTheOtherDevice(t *testing.T) {
 func TestWorkersShareOutACardsGamesAndPlayNoneTwice(t *testing.T) {
 	standin.Require(t)
 	s := tinyRun(t, learn.A3C)
-	onCard, workers := trainUntil(t, learnerOn(t, gpu.Opener(0), s), s.Rollout()), onThreads(t, s, 2)
+	onCard, workers := trainUntil(t, learnerOn(t, gpu.Opener(0), s), rollout(s)), onThreads(t, s, 2)
 	devicetest.Check(t, workers.Restore(checkpoint(t, onCard)))
 	sameRun(t, workers, onCard)
 	// A board's next game is further on by its worker's number of boards.
@@ -113,8 +113,8 @@ func TestWorkersShareOutACardsGamesAndPlayNoneTwice(t *testing.T) {
 	if len(seen) != 2*s.Boards {
 		t.Errorf("this game and the next of %d boards are %d different games", s.Boards, len(seen))
 	}
-	trainUntil(t, workers, 2*s.Rollout())
+	trainUntil(t, workers, 2*rollout(s))
 	devicetest.Check(t, onCard.Restore(checkpoint(t, workers)))
 	sameRun(t, onCard, workers)
-	devicetest.Must(trainUntil(t, onCard, 3*s.Rollout()).Report())(t)
+	devicetest.Must(trainUntil(t, onCard, 3*rollout(s)).Report())(t)
 }

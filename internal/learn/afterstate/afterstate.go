@@ -3,52 +3,61 @@
 package afterstate
 
 import (
-	"cmp"
-	"errors"
+	"reflect"
 	"slices"
 
+	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/learn"
 	"github.com/match3-sim/match3/internal/plan/search"
+	"github.com/match3-sim/match3/internal/plan/valuefile"
 )
 
-// Algorithm names this learner in files and on the command line.
-const Algorithm = "afterstate"
-
-// ErrDiverged tells that the weights have grown until they wrap around.
-var ErrDiverged = errors.New("the weights have overflowed")
-
-// Training plays the games from this index up, and evaluation those below.
-const firstGame = 1 << 63
-
-// Learner is a run's state on a device. Its numbers are whole, so every device learns the same.
+// Learner is a value function in training. Its numbers are whole, so every device learns the same.
 type Learner struct {
 	device   device.Device
-	settings Settings
-	learn    device.TDUpdate
+	settings learn.Settings
+	update   device.TDUpdate
 	step     device.Program
 	moves    int
 }
 
 // New starts from the built-in value.
-func New(d device.Device, s Settings) (*Learner, error) {
-	if err := s.Check(); err != nil {
+func New(d device.Device, s learn.Settings) (*Learner, error) {
+	if err := check(s); err != nil {
 		return nil, err
 	}
 	env := device.NewEnv(d, s.Level, s.Boards)
-	l := &Learner{device: d, settings: s, learn: device.TDUpdate{
-		Env: env, Schedule: s.schedule(), Weights: device.Make[device.ValueWeight](d, search.WeightCount(s.Level)), Moves: device.Make[device.MoveCount](d, 1).View(),
-		Afterstates: device.Make[device.AfterstateWord](d, 2*env.Boards.Buffer.Len()), Steps: device.Make[device.TDStep](d, 2*s.Boards),
-		Tallies: device.Make[device.TDTally](d, s.Boards),
-	}}
-	err := cmp.Or(device.Write(d, env.Series, device.Series{Seed: s.Seed, FirstGame: firstGame}), device.Run(d, device.Reset{Env: env}))
+	if err := device.Write(d, env.Series, device.Series{Seed: s.Seed, FirstGame: learn.FirstTrainingGame}); err != nil {
+		return nil, err
+	}
+	if err := device.Run(d, device.Reset{Env: env}); err != nil {
+		return nil, err
+	}
+	weights := device.Make[device.ValueWeight](d, search.WeightCount(s.Level))
+	moves := device.Make[device.MoveCount](d, 1)
+	update := device.TDUpdate{
+		Env:         env,
+		Schedule:    schedule(s),
+		Weights:     weights,
+		Moves:       moves.View(),
+		Afterstates: device.Make[device.AfterstateWord](d, 2*env.Boards.Buffer.Len()),
+		Steps:       device.Make[device.TDStep](d, 2*s.Boards),
+		Tallies:     device.Make[device.TDTally](d, s.Boards),
+	}
+	step, err := d.Compile(
+		// 1. Choose the move with the best certain score plus value of its afterstate.
+		device.Search{Env: env, Weights: weights.View()},
+		// 2. Bring the value of the previous afterstate nearer to what has followed from it.
+		update,
+		// 3. Play the move.
+		device.Step{Env: env},
+		device.Advance{Counter: moves.Span, Amount: s.Boards},
+	)
 	if err != nil {
 		return nil, err
 	}
-	l.step, err = d.Compile(
-		device.Search{Env: env, Weights: l.learn.Weights.View()}, l.learn,
-		device.Step{Env: env}, device.Advance{Counter: l.learn.Moves.Span, Amount: s.Boards},
-	)
-	return l, err
+	return &Learner{device: d, settings: s, update: update, step: step}, nil
 }
 
 // Step plays a move on every board, and learns from the one before.
@@ -57,42 +66,95 @@ func (l *Learner) Step() error {
 	return l.step()
 }
 
-// Moves returns the number of moves played so far.
+// schedule returns the settings in fixed point. An update takes the mean of the boards' errors, and
+// its learning rate falls in a straight line to 0 over the run.
+func schedule(s learn.Settings) device.TDSchedule {
+	fixed := device.TDSchedule{
+		Rate:     int64(s.LearningRate * (1 << 30) / float64(s.Boards)),
+		Span:     int64(s.Steps),
+		Discount: int64(s.Discount * (1 << 16)),
+	}
+	if symmetric(s.Level) {
+		fixed.Mirror = 1
+	}
+	return fixed
+}
+
+// symmetric tells whether a level looks the same in a mirror. A plain one does once it is in play.
+func symmetric(level *game.Level) bool {
+	if level.Plain() {
+		return true
+	}
+	return reflect.DeepEqual(level.Board(), search.Mirror(level.Board())) &&
+		symmetricCells(level.Spawners(), level.Cols()) &&
+		symmetricCells(level.Exits(), level.Cols())
+}
+
+func symmetricCells(cells []int, cols int) bool {
+	for _, cell := range cells {
+		row, col := cell/cols, cell%cols
+		if !slices.Contains(cells, row*cols+cols-1-col) {
+			return false
+		}
+	}
+	return true
+}
+
+// Moves implements learn.Learner.
 func (l *Learner) Moves() int { return l.moves }
 
-// Report holds means over the time since the last Report. One with nothing to average is NaN.
-type Report struct {
-	// Return is a game's score, or on a level with goals the share of games won.
-	Return float64
-	// Value is that of the afterstates, in pieces or as a chance of winning, and Loss its squared error.
-	Loss, Value float64
-}
+// Warning implements learn.Learner. This learner never departs from its settings.
+func (l *Learner) Warning() string { return "" }
 
-// Report reads the device's tallies and clears them.
-func (l *Learner) Report() (Report, error) {
+// Report implements learn.Learner. Values are in pieces, or on a level with goals a chance of winning.
+func (l *Learner) Report() (learn.Metrics, error) {
 	if _, err := l.weights(); err != nil {
-		return Report{}, err
+		return learn.Metrics{}, err
 	}
-	tallies, err := device.Read[device.TDTally](l.device, l.learn.Tallies)
-	var sums Report
-	var games, parts float64
-	for _, t := range tallies {
-		games, parts = games+float64(t.Games), parts+float64(t.Updates*device.ErrorParts)
-		sums = Report{sums.Return + float64(t.Returns), sums.Loss + float64(t.ErrorSquares), sums.Value + float64(t.Value)}
+	tallies, err := learn.Drain(l.device, l.update.Tallies)
+	if err != nil {
+		return learn.Metrics{}, err
 	}
-	return Report{sums.Return / games, sums.Loss / parts, sums.Value / parts}, cmp.Or(err, device.Clear(l.device, l.learn.Tallies))
+	var games, returns, parts, errorSquares, value float64
+	for _, tally := range tallies {
+		games += float64(tally.Games)
+		returns += float64(tally.Returns)
+		parts += float64(tally.Updates * device.ErrorParts)
+		errorSquares += float64(tally.ErrorSquares)
+		value += float64(tally.Value)
+	}
+	m := learn.BlankMetrics()
+	m.GameScore = returns / games
+	m.Epsilon = 0
+	m.Loss = errorSquares / parts
+	m.Value = value / parts
+	return m, nil
 }
 
-func (l *Learner) weights() ([]int32, error) {
-	weights, err := device.Read[int32](l.device, l.learn.Weights)
-	if err == nil && (slices.Min(weights) < -largestWeight || slices.Max(weights) > largestWeight) {
-		err = ErrDiverged
-	}
-	return weights, err
-}
-
-// Model returns the value as it is now.
-func (l *Learner) Model() (*Model, error) {
+// SaveModel implements learn.Learner.
+func (l *Learner) SaveModel(path, command string, half bool) error {
 	weights, err := l.weights()
-	return &Model{Level: l.settings.Level, Weights: weights}, err
+	if err != nil {
+		return err
+	}
+	value := valuefile.Model{Level: l.settings.Level, Command: command, Weights: weights}
+	return value.Save(path, half)
 }
+
+// weights refuses those that have grown until they are about to wrap around.
+func (l *Learner) weights() ([]int32, error) {
+	weights, err := device.Read[int32](l.device, l.update.Weights)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Min(weights) < -valuefile.LargestWeight || slices.Max(weights) > valuefile.LargestWeight {
+		return nil, overflowError{}
+	}
+	return weights, nil
+}
+
+// overflowError is the form that learn.ErrDiverged takes with whole numbers.
+type overflowError struct{}
+
+func (overflowError) Error() string        { return "the weights have overflowed" }
+func (overflowError) Is(target error) bool { return target == learn.ErrDiverged }

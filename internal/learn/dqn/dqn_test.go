@@ -22,7 +22,7 @@ import (
 func TestMain(m *testing.M) { standin.Main(m) }
 
 func small(t *testing.T) learn.Settings {
-	s := devicetest.Must(learn.Preset(learn.DQN, "fast"))(t)
+	s := devicetest.Must(Algorithm.Preset("fast"))(t)
 	s.Level = devicetest.Must(game.Rectangle(4, 5, 4, 3))(t)
 	s.Steps, s.Boards, s.Batch, s.Buffer, s.Warmup, s.TargetEvery = 1000, 10, 40, 55, 20, 3
 	s.Filters, s.FilterSizes, s.Hidden = []int{3}, []int{3}, []int{40}
@@ -78,7 +78,7 @@ func TestASteadyStepIsOneGraphAndCopiesNothing(t *testing.T) {
 func TestStepsInOneGraphGiveTheSameStateInFewerLaunches(t *testing.T) {
 	standin.Require(t)
 	for _, preset := range []string{"fast", "paper"} {
-		s := devicetest.Must(learn.Preset(learn.DQN, preset))(t)
+		s := devicetest.Must(Algorithm.Preset(preset))(t)
 		s.Boards, s.Batch, s.Warmup, s.Buffer, s.TargetEvery = min(s.Boards, 20), 10, 0, 50, 3
 		s.Filters, s.FilterSizes, s.Hidden = []int{1, 1}, []int{1, 1}, []int{4}
 		if preset == "paper" {
@@ -164,7 +164,7 @@ func TestManyUpdatesAStepNeedNoMoreMemory(t *testing.T) {
 }
 
 func TestThreadsChangeNothing(t *testing.T) {
-	s := devicetest.Must(learn.Preset(learn.DQN, "fast"))(t)
+	s := devicetest.Must(Algorithm.Preset("fast"))(t)
 	s.Boards, s.Batch, s.Warmup, s.Steps = 70, 70, 0, 1000
 	want := saved(t, trained(t, cpu.Opener(cpu.Options{Threads: 1}), s, 2))
 	for _, threads := range []int{2, 7} {
@@ -180,9 +180,9 @@ func TestTheBufferHoldsThePapersTransitions(t *testing.T) {
 		s.Buffer = 100
 		l := trained(t, open, s, 7)
 		layout, size := l.games.Env.Boards.Layout, l.games.Env.Boards.Layout.BoardWords()
-		before := devicetest.Must(device.Read[uint64](l.device, l.games.Kept.Before.Buffer))(t)
-		after := devicetest.Must(device.Read[uint64](l.device, l.games.Kept.After.Buffer))(t)
-		moves := devicetest.Must(device.Read[device.Move](l.device, l.games.Kept.Moves))(t)
+		before := devicetest.Must(device.Read[uint64](l.device, l.games.Transitions.Before.Buffer))(t)
+		after := devicetest.Must(device.Read[uint64](l.device, l.games.Transitions.After.Buffer))(t)
+		moves := devicetest.Must(device.Read[device.Move](l.device, l.games.Transitions.Moves))(t)
 		var rewards, scores, finished float64
 		for board := range s.Boards {
 			var g *game.Game
@@ -222,7 +222,7 @@ func TestRunningOutOfMovesIsTerminalWhereTheyAreShown(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, open device.Opener) {
 		s := small(t).OnLevel(devicetest.Level(t, `"moves": 2, "scoring": "points", "board": ". . . .\n. . . .\n. . . ."`))
 		l := trained(t, open, s, 2)
-		moves := devicetest.Must(device.Read[device.Move](l.device, l.games.Kept.Moves))(t)
+		moves := devicetest.Must(device.Read[device.Move](l.device, l.games.Transitions.Moves))(t)
 		// A group of three is 60 points, and so is rewarded as one piece is on a plain level.
 		if first, last := moves[0], moves[s.Boards]; first.Terminal != 0 || last.Terminal != 1 || first.Reward < 0.0099 || first.Reward > 0.2 {
 			t.Errorf("stored %+v and %+v", first, last)
@@ -235,7 +235,7 @@ func TestAStuckGameIsTerminal(t *testing.T) {
 		s := small(t)
 		s.Level = devicetest.Level(t, `"colors": 7, "moves": 2, "board": "0 1 2\n3 4 5\n6 0 1"`)
 		l := trained(t, open, s, 3)
-		if move := devicetest.Must(device.Read[device.Move](l.device, l.games.Kept.Moves))(t)[0]; move != (device.Move{Terminal: 1}) {
+		if move := devicetest.Must(device.Read[device.Move](l.device, l.games.Transitions.Moves))(t)[0]; move != (device.Move{Terminal: 1}) {
 			t.Errorf("stored %+v", move)
 		}
 	})
@@ -274,13 +274,13 @@ func TestActExploresAtTheScheduledRateAndOnlyAmongLegalMoves(t *testing.T) {
 }
 
 func TestThePaperPresetIsThePapersSchedule(t *testing.T) {
-	s := devicetest.Must(learn.Preset(learn.DQN, "paper"))(t)
+	s := devicetest.Must(Algorithm.Preset("paper"))(t)
 	got := []any{s.Steps, s.Boards, s.Updates, s.Batch, s.TargetEvery, s.Optimizer, s.Discount, s.EpsilonStart, s.EpsilonEnd}
 	if want := []any{5_500_000, 1, 1, 64, 500, "sgd", 0.4, 0.4, 0.05}; !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 	var shapes [][]int
-	for _, tensor := range s.Architecture().Tensors() {
+	for _, tensor := range architecture(s).Tensors() {
 		shapes = append(shapes, tensor.Shape)
 	}
 	if want := [][]int{{24, 1, 5, 5}, {24}, {12, 24, 3, 3}, {12}, {512, 3904}, {512}, {112, 512}, {112}}; !reflect.DeepEqual(shapes, want) {

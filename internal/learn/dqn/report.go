@@ -1,35 +1,39 @@
 package dqn
 
 import (
-	"cmp"
-
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/learn"
 )
 
-// Report holds means over the time since the last Report. One with nothing to average is NaN.
-type Report struct {
-	learn.Report
-	Loss, Value, Epsilon float64
-}
-
-// Report reads the device's tallies and clears them.
-func (l *Learner) Report() (Report, error) {
-	loss, err := total(learn.Drain(l.device, l.lossTallies))
+// Report implements learn.Learner.
+func (l *Learner) Report() (learn.Metrics, error) {
+	sum, err := l.sumLosses()
 	if err != nil {
-		return Report{}, err
+		return learn.Metrics{}, err
 	}
-	games, err := learn.ReportOn(l.games)
-	samples := float64((l.count.Updates - l.count.ReportedUpdates) * l.settings.Batch)
-	l.count.ReportedUpdates = l.count.Updates
-	return Report{games, loss.Loss / samples, loss.Value / samples, float64(l.exploration.Epsilon(uint64(l.count.Moves)))}, err
+	if err := device.Clear(l.device, l.lossTallies); err != nil {
+		return learn.Metrics{}, err
+	}
+	m, err := learn.ReportGames(l.games)
+	if err != nil {
+		return learn.Metrics{}, err
+	}
+	samples := float64(l.counts.TakeUnreported() * l.settings.Batch)
+	m.Loss = sum.Loss / samples
+	m.Value = sum.Value / samples
+	m.Epsilon = float64(l.exploration.Epsilon(uint64(l.counts.Moves)))
+	return m, nil
 }
 
-func total(tallies []device.LossTally, err error) (device.LossTally, error) {
-	var sum device.LossTally
+// sumLosses returns the sums since the last Report, or learn.ErrDiverged.
+func (l *Learner) sumLosses() (sum device.LossTally, err error) {
+	tallies, err := device.Read[device.LossTally](l.device, l.lossTallies)
+	if err != nil {
+		return sum, err
+	}
 	for _, tally := range tallies {
 		sum.Loss += tally.Loss
 		sum.Value += tally.Value
 	}
-	return sum, cmp.Or(err, learn.CheckLoss(sum.Loss))
+	return sum, learn.CheckLoss(sum.Loss)
 }

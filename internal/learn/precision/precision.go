@@ -17,7 +17,7 @@ var ErrDiffers = errors.New("differs from float32")
 
 // Check compares each of a network's products in mixed precision with the same one in float32. The
 // operands are small whole numbers, which bf16 holds exactly, so the results must be equal.
-func Check(d device.Device, a nn.Architecture, level *game.Level, samples int) (err error) {
+func Check(d device.Device, a nn.Architecture, level *game.Level, samples int) error {
 	draws := chance.New(0, chance.Check, 0, 0)
 	fill := func(values []float32) []float32 {
 		for i := range values {
@@ -29,11 +29,13 @@ func Check(d device.Device, a nn.Architecture, level *game.Level, samples int) (
 	for _, tensor := range tensors {
 		fill(tensor.Values)
 	}
-	pass, weights := nn.NewPass(d, a, samples, false), device.Make[device.Weight](d, a.Size())
+	pass := nn.NewPass(d, a, samples, false)
+	weights := device.Make[device.Weight](d, a.Size())
 	if err := device.Write(d, weights, a.Pack(tensors)...); err != nil {
 		return err
 	}
-	outputGrad, gradient := device.As[device.ActivationGrad](pass.Output()), device.Make[device.WeightGrad](d, a.Size())
+	outputGrad := device.As[device.ActivationGrad](pass.Output())
+	gradient := device.Make[device.WeightGrad](d, a.Size())
 	ops := slices.Concat(pass.Forward(weights, device.NewBoards(d, level, samples)), pass.Backward(d, weights, outputGrad, gradient))
 	for _, plain := range ops {
 		mixed, operands, result := inMixedPrecision(plain)
@@ -41,18 +43,21 @@ func Check(d device.Device, a nn.Architecture, level *game.Level, samples int) (
 			continue
 		}
 		for _, operand := range operands {
-			if err := device.Write(d, operand, fill(make([]float32, operand.Size/device.SizeOf[float32]()))...); err != nil {
+			values := fill(make([]float32, operand.Size/device.SizeOf[float32]()))
+			if err := device.Write(d, operand, values...); err != nil {
 				return err
 			}
 		}
-		var results [2][]float32
-		for i, op := range []device.Op{plain, mixed} {
-			if results[i], err = resultOf(d, op, result); err != nil {
-				return err
-			}
+		want, err := resultOf(d, plain, result)
+		if err != nil {
+			return err
 		}
-		if !slices.Equal(results[0], results[1]) {
-			return fmt.Errorf("%T with %d results %w", plain, len(results[0]), ErrDiffers)
+		got, err := resultOf(d, mixed, result)
+		if err != nil {
+			return err
+		}
+		if !slices.Equal(got, want) {
+			return fmt.Errorf("%T with %d results %w", plain, len(want), ErrDiffers)
 		}
 	}
 	return nil

@@ -6,9 +6,9 @@ import (
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/format/tensorfile"
-	"github.com/match3-sim/match3/internal/learn/afterstate"
 	"github.com/match3-sim/match3/internal/nn"
 	"github.com/match3-sim/match3/internal/nn/model"
+	"github.com/match3-sim/match3/internal/plan/valuefile"
 )
 
 // loadModel reads a file that holds either a network or a learned value.
@@ -18,7 +18,7 @@ func loadModel(path string) (Agent, error) {
 		return network{trained}, nil
 	}
 	other, isOtherKind := errors.AsType[tensorfile.KindError](err)
-	if isOtherKind && other.Kind == afterstate.Format.Name {
+	if isOtherKind && other.Kind == valuefile.Format.Name {
 		return loadBestAfterstate(path)
 	}
 	return nil, err

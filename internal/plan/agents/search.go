@@ -6,7 +6,7 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/learn/afterstate"
+	"github.com/match3-sim/match3/internal/plan/valuefile"
 )
 
 // DefaultSearchBudget is the number of moves that search samples for each one that it plays.
@@ -15,11 +15,11 @@ const DefaultSearchBudget = 1536
 // search compares the best afterstates over sampled refills, on the device.
 type search struct {
 	// value is nil for the shipped value where that fits, and the built-in one elsewhere.
-	value *afterstate.Model
+	value *valuefile.Model
 }
 
 func loadSearch(path string) (Agent, error) {
-	value, err := afterstate.Load(path)
+	value, err := valuefile.Load(path)
 	if err != nil {
 		return nil, err
 	}
@@ -27,14 +27,14 @@ func loadSearch(path string) (Agent, error) {
 }
 
 // valueFor returns the learned value for a level, or nil for the built-in one.
-func (s search) valueFor(level *game.Level) (*afterstate.Model, error) {
+func (s search) valueFor(level *game.Level) (*valuefile.Model, error) {
 	if s.value != nil {
 		return s.value, s.value.Check(level)
 	}
 	if !level.Plain() {
 		return nil, nil
 	}
-	shipped, err := afterstate.Classic()
+	shipped, err := valuefile.Classic()
 	if err != nil {
 		return nil, err
 	}
@@ -104,10 +104,10 @@ func (s FixedSearch) NewChooser(d device.Device, env device.Env, _ Options) (Cho
 }
 
 // bestAfterstate plays the move whose afterstate a learned value rates highest. It samples nothing.
-type bestAfterstate struct{ value *afterstate.Model }
+type bestAfterstate struct{ value *valuefile.Model }
 
 func loadBestAfterstate(path string) (Agent, error) {
-	value, err := afterstate.Load(path)
+	value, err := valuefile.Load(path)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ type searchChooser struct {
 }
 
 // newSearchChooser takes nil for the built-in value.
-func newSearchChooser(d device.Device, env device.Env, budget device.Budget, value *afterstate.Model) (Chooser, error) {
+func newSearchChooser(d device.Device, env device.Env, budget device.Budget, value *valuefile.Model) (Chooser, error) {
 	idle := device.Make[device.Idle](d, env.Boards.Count)
 	op := device.Search{Env: env, Budget: budget, Idle: idle.View()}
 	if value != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 )
 
 // pendingCheck has yet to run. It returns what to say if it passes.
@@ -18,7 +19,7 @@ type pendingCheck struct {
 // learningChecks lists the checks of networks and learners that suit a device, which open opens again.
 func learningChecks(plan Plan, d device.Device, reference, open device.Opener) (checks []pendingCheck, err error) {
 	preset := func(algorithm, name string) learn.Settings {
-		s, presetErr := learn.Preset(algorithm, name)
+		s, presetErr := algorithms.Preset(algorithm, name)
 		s.Seed, err = plan.Seed, cmp.Or(err, presetErr)
 		return s.OnLevel(plan.Level)
 	}
@@ -57,9 +58,9 @@ func learningChecks(plan Plan, d device.Device, reference, open device.Opener) (
 	addUpdates("updates of a3c", 2, fixed.a3c...)
 	if d.Mixed() {
 		add("bf16 products", "equal to float32 on whole numbers", func() error {
-			err := Mixed(fast.Architecture(), fast.Level, 96, open)
+			err := Mixed(algorithms.Architecture(fast), fast.Level, 96, open)
 			for _, s := range networks {
-				err = cmp.Or(err, Mixed(s.Architecture(), s.Level, 40, open))
+				err = cmp.Or(err, Mixed(algorithms.Architecture(s), s.Level, 40, open))
 			}
 			return err
 		})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 )
 
 // goalLevel has holes and a goal of each kind, and random play wins some of its games.
@@ -39,7 +40,7 @@ func newJobs() (j jobs, err error) {
 	plain, plainErr := game.Rectangle(4, 5, 3, 3)
 	ragged, raggedErr := game.Rectangle(5, 7, 3, 3)
 	goals, goalErr := game.ParseLevel("goals", []byte(goalLevel))
-	paper, paperErr := learn.Preset(learn.DQN, "paper")
+	paper, paperErr := algorithms.Preset(learn.DQN, "paper")
 	if err := cmp.Or(plainErr, raggedErr, goalErr, paperErr); err != nil {
 		return j, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/cpu"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 )
 
 func TestTheFixedJobsLearnAsGorgoniasDo(t *testing.T) {
@@ -44,7 +45,7 @@ func TestPoliciesOfAwkwardSizesLearnAsGorgoniasDo(t *testing.T) {
 				change(&s)
 				devicetest.Must(Learning(s, 1, open))(t)
 				if devicetest.Open(t, open).Mixed() {
-					devicetest.Check(t, Mixed(s.Architecture(), s.Level, min(s.Batch, 33), open))
+					devicetest.Check(t, Mixed(algorithms.Architecture(s), s.Level, min(s.Batch, 33), open))
 				}
 			})
 		})

@@ -18,7 +18,7 @@ type anyLearner interface {
 }
 
 func newLearner(d device.Device, s learn.Settings) (anyLearner, error) {
-	if learn.Spelled(s).Algorithm == learn.DQN {
+	if s.WithDefaults().Algorithm == learn.DQN {
 		return dqn.New(d, s)
 	}
 	return actorcritic.New(d, s)
@@ -31,5 +31,5 @@ func squaredError(l anyLearner) (float64, error) {
 		return report.Loss, err
 	}
 	report, err := l.(*actorcritic.Learner).Report()
-	return report.Value, err
+	return report.ValueLoss, err
 }

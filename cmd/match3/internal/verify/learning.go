@@ -8,19 +8,20 @@ import (
 	"github.com/match3-sim/match3/internal/check/autodiff"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 	"github.com/match3-sim/match3/internal/learn/dqn"
 )
 
 // Learning runs the real learner in float32 for some steps, which are updates of DQN or rollouts of
 // the others. It compares the outputs, the gradient and the step of each update with gorgonia's.
 func Learning(settings learn.Settings, steps int, open device.Opener) (Errors, error) {
-	settings.Steps, settings.Precision = steps*settings.Rollout(), "float32"
+	settings.Steps, settings.Precision = steps*algorithms.Rollout(settings), "float32"
 	d, err := open()
 	if err != nil {
 		return Errors{}, err
 	}
 	defer d.Close()
-	if learn.Spelled(settings).Algorithm == learn.DQN {
+	if settings.WithDefaults().Algorithm == learn.DQN {
 		return followDQN(d, settings, steps)
 	}
 	return followPolicy(d, settings, steps)

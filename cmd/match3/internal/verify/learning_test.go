@@ -9,11 +9,12 @@ import (
 	"github.com/match3-sim/match3/internal/check/devicetest"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 	"github.com/match3-sim/match3/internal/nn"
 )
 
 func small(t *testing.T, preset string) learn.Settings {
-	s := devicetest.Must(learn.Preset(learn.DQN, preset))(t)
+	s := devicetest.Must(algorithms.Preset(learn.DQN, preset))(t)
 	s.Level = devicetest.Must(game.Rectangle(4, 5, 3, 2))(t)
 	s.Boards, s.Batch, s.Filters, s.FilterSizes, s.Hidden = 5, 7, []int{3, 2}, []int{3, 3}, []int{9}
 	return s
@@ -21,7 +22,7 @@ func small(t *testing.T, preset string) learn.Settings {
 
 func TestThePapersNetworkLearnsAsGorgoniasDoes(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, open device.Opener) {
-		s := devicetest.Must(learn.Preset(learn.DQN, "fast"))(t)
+		s := devicetest.Must(algorithms.Preset(learn.DQN, "fast"))(t)
 		s.Boards, s.Batch = 8, 8
 		t.Log(devicetest.Must(Learning(s, 3, open))(t))
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/learn"
 	"github.com/match3-sim/match3/internal/learn/actorcritic"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 )
 
 // policyTwin follows PPO or A3C. Of a rollout it takes on trust only the actions.
@@ -36,7 +37,7 @@ type storedMove struct {
 
 func followPolicy(d device.Device, s learn.Settings, rollouts int) (Errors, error) {
 	// With several workers, the weights that a gradient came from would not be known.
-	s.Workers, s.ReportEvery = 1, s.Rollout()
+	s.Workers, s.ReportEvery = 1, algorithms.Rollout(s)
 	learner, err := actorcritic.New(d, s)
 	if err != nil {
 		return Errors{}, err
@@ -173,8 +174,8 @@ func (t *policyTwin) compareReport() error {
 		const leastSize = 0.1
 		err = cmp.Or(err, record(&t.errors.Outputs, relative(math.Abs(got-want), max(math.Abs(want), leastSize)), "the reported "+name))
 	}
-	check("policy loss", got.Policy, t.terms.Policy)
-	check("value loss", got.Value, t.terms.Value)
+	check("policy loss", got.PolicyLoss, t.terms.Policy)
+	check("value loss", got.ValueLoss, t.terms.Value)
 	check("entropy", got.Entropy, t.terms.Entropy)
 	check("divergence", got.Divergence, t.terms.Divergence)
 	check("share of clipped samples", got.Clipped, t.terms.Clipped)

@@ -7,6 +7,7 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/learn"
 	"github.com/match3-sim/match3/internal/learn/actorcritic"
+	"github.com/match3-sim/match3/internal/learn/algorithms"
 	"github.com/match3-sim/match3/internal/nn/model"
 )
 
@@ -18,7 +19,7 @@ func Repeats(settings learn.Settings, steps int, open device.Opener) error {
 		return err
 	}
 	defer d.Close()
-	settings.Steps = steps * settings.Rollout()
+	settings.Steps = steps * algorithms.Rollout(settings)
 	var ends [2]*model.Model
 	for i, waits := range []bool{false, true} {
 		learner, err := newLearner(d, settings)

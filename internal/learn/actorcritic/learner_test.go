@@ -2,6 +2,7 @@ package actorcritic
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"testing"
@@ -14,8 +15,12 @@ import (
 	"github.com/match3-sim/match3/internal/learn"
 )
 
+var byName = map[string]*learn.Algorithm{learn.PPO: PPO, learn.A3C: A3C}
+
+func rollout(s learn.Settings) int { return byName[s.Algorithm].Rollout(s) }
+
 func tinyRun(t *testing.T, algorithm string) learn.Settings {
-	s := devicetest.Must(learn.Preset(algorithm, "fast"))(t).WithNet("mlp")
+	s := devicetest.Must(byName[algorithm].Preset("fast"))(t).WithNet("mlp")
 	s.Level, s.Hidden = devicetest.Must(game.Rectangle(4, 4, 4, 5))(t), []int{8}
 	s.Steps, s.Boards, s.Buffer, s.Batch, s.ReportEvery = 600, 12, 60, 20, 120
 	return s
@@ -41,7 +46,9 @@ func TestPPOEndsTheSameOnAnyThreadsAndAfterARestore(t *testing.T) {
 	if !reflect.DeepEqual(devicetest.Must(restored.Model())(t), devicetest.Must(unbroken.Model())(t)) {
 		t.Error("the models differ")
 	}
-	if got, want := devicetest.Must(restored.Report())(t), devicetest.Must(unbroken.Report())(t); got.PolicyTally != want.PolicyTally || got.GameScore != want.GameScore {
+	got, want := devicetest.Must(restored.Report())(t), devicetest.Must(unbroken.Report())(t)
+	// As text, a NaN equals a NaN.
+	if fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("the report is %+v; want %+v", got, want)
 	}
 }
@@ -51,30 +58,31 @@ func TestAStalledWorkerHoldsUpNoOther(t *testing.T) {
 	s.ReportEvery = s.Steps
 	l := onThreads(t, s, 2)
 	// The first worker to find a gradient waits until the others have made all the other updates.
-	updates, applied := s.Steps/s.Rollout()*s.Workers, 0
-	stall, othersDone, apply := make(chan struct{}, 1), make(chan struct{}), l.crew.apply
+	updates, applied := s.Steps/rollout(s)*s.Workers, 0
+	stall, othersDone, apply := make(chan struct{}, 1), make(chan struct{}), l.update
 	stall <- struct{}{}
-	l.crew.apply = func() error {
+	l.update = func() error {
 		if applied++; applied == updates-1 {
 			close(othersDone)
 		}
 		return apply()
 	}
 	var stalled *worker
-	for i, w := range l.crew.workers {
-		l.crew.workers[i].differentiate = func() error {
+	for _, w := range l.workers.all {
+		findGradient := w.findGradient
+		w.findGradient = func() error {
 			select {
 			case <-stall:
-				stalled = &l.crew.workers[i]
+				stalled = w
 				<-othersDone
 			default:
 			}
-			return w.differentiate()
+			return findGradient()
 		}
 	}
 	devicetest.Check(t, l.Step())
 	moves := devicetest.Must(device.Read[uint64](stalled.device, stalled.games.Moves))(t)[0]
-	if l.Moves() != s.Steps || applied != updates || int(moves) != s.Rollout()/s.Workers {
+	if l.Moves() != s.Steps || applied != updates || int(moves) != rollout(s)/s.Workers {
 		t.Errorf("%d moves and %d updates, with %d moves by the stalled worker", l.Moves(), applied, moves)
 	}
 }
@@ -112,7 +120,7 @@ func TestDivergenceIsReportedAndNotSaved(t *testing.T) {
 }
 
 func TestAReportOnGoalsAddsUp(t *testing.T) {
-	s := devicetest.Must(learn.Preset(learn.PPO, "paper"))(t)
+	s := devicetest.Must(PPO.Preset("paper"))(t)
 	s.Hidden = []int{8}
 	r := devicetest.Must(trainUntil(t, onThreads(t, s, 1), 10_000).Report())(t)
 	// The games still in play have earned a little too.

@@ -3,11 +3,9 @@ package learn
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/format/tensorfile"
-	"github.com/match3-sim/match3/internal/nn"
 )
 
 // goalTalliesName is the one record that a checkpoint may lack. Its tallies then start from 0.
@@ -21,29 +19,41 @@ type Counts struct {
 	ReportedUpdates int `json:"reported_updates"`
 }
 
+// TakeUnreported returns the number of updates since it was last called.
+func (c *Counts) TakeUnreported() int {
+	updates := c.Updates - c.ReportedUpdates
+	c.ReportedUpdates = c.Updates
+	return updates
+}
+
 // Save puts the counts in a checkpoint.
 func (c *Counts) Save(file *tensorfile.File) error {
 	encoded, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
 	file.Metadata["counts"] = string(encoded)
-	return err
+	return nil
 }
 
 // Restore takes the counts from a checkpoint.
 func (c *Counts) Restore(file *tensorfile.File) error {
-	if err := json.Unmarshal([]byte(file.Metadata["counts"]), c); err != nil || min(c.Moves, c.Updates) < 0 {
+	err := json.Unmarshal([]byte(file.Metadata["counts"]), c)
+	if err != nil || min(c.Moves, c.Updates) < 0 {
 		return fmt.Errorf("its counts are damaged: %.60q", file.Metadata["counts"])
 	}
 	return nil
 }
 
-// copies lists the buffers that are laid out as weights, by their prefix in a checkpoint.
-func (n *Network) copies(target device.Buffer[device.TargetWeight]) map[string]device.Span {
+// weightBuffers lists the buffers that are laid out as weights, by their prefix in a checkpoint.
+func (n *Network) weightBuffers(target device.Buffer[device.TargetWeight]) map[string]device.Span {
 	buffers := map[string]device.Span{"online.": n.Weights.Span}
 	if target.Size > 0 {
 		buffers["target."] = target.Span
 	}
 	if n.settings.Optimizer == "adam" {
-		buffers["adam.mean."], buffers["adam.square."] = n.means.Span, n.squares.Span
+		buffers["adam.mean."] = n.means.Span
+		buffers["adam.square."] = n.squares.Span
 	}
 	return buffers
 }
@@ -51,13 +61,10 @@ func (n *Network) copies(target device.Buffer[device.TargetWeight]) map[string]d
 // SaveWeights puts the network in a checkpoint, with a target network unless that is empty. It
 // refuses one that has diverged.
 func (n *Network) SaveWeights(file *tensorfile.File, target device.Buffer[device.TargetWeight]) error {
-	for prefix, buffer := range n.copies(target) {
-		tensors, err := n.Architecture.Download(n.device, buffer)
+	for prefix, buffer := range n.weightBuffers(target) {
+		tensors, err := n.download(buffer)
 		if err != nil {
 			return err
-		}
-		if !nn.Finite(tensors) {
-			return ErrDiverged
 		}
 		if err := file.PutTensors(prefix, tensors, false); err != nil {
 			return err
@@ -68,7 +75,7 @@ func (n *Network) SaveWeights(file *tensorfile.File, target device.Buffer[device
 
 // RestoreWeights takes what SaveWeights wrote after some updates.
 func (n *Network) RestoreWeights(file *tensorfile.File, target device.Buffer[device.TargetWeight], updates int) error {
-	for prefix, buffer := range n.copies(target) {
+	for prefix, buffer := range n.weightBuffers(target) {
 		tensors, err := file.Fill(prefix, n.Architecture.Tensors())
 		if err != nil {
 			return err
@@ -88,10 +95,10 @@ type Records struct {
 
 // SaveRecords joins the buffers of one name, which are of one size, in the order of the parts.
 func SaveRecords(file *tensorfile.File, parts ...Records) error {
-	for name := range parts[0].Buffers {
-		joined := make([]byte, len(parts)*parts[0].Buffers[name].Size)
+	for name, first := range parts[0].Buffers {
+		size := first.Size
+		joined := make([]byte, len(parts)*size)
 		for i, part := range parts {
-			size := len(joined) / len(parts)
 			if err := part.Device.Download(joined[i*size:][:size], part.Buffers[name]); err != nil {
 				return err
 			}
@@ -104,20 +111,24 @@ func SaveRecords(file *tensorfile.File, parts ...Records) error {
 // RestoreRecords shares out what SaveRecords wrote, among any number of parts.
 func RestoreRecords(file *tensorfile.File, parts ...Records) error {
 	for name, first := range parts[0].Buffers {
-		joined, err := file.Bytes(name)
-		switch {
-		case err != nil && name == goalTalliesName:
+		if name == goalTalliesName && lacks(file, name) {
 			continue
-		case err != nil:
-			return err
-		case len(joined) != len(parts)*first.Size:
-			return fmt.Errorf("tensor %q has %d bytes, but the settings need %d", name, len(joined), len(parts)*first.Size)
 		}
-		for i, data := range slices.Collect(slices.Chunk(joined, max(first.Size, 1))) {
-			if err := parts[i].Device.Upload(parts[i].Buffers[name], data); err != nil {
+		size := first.Size
+		joined, err := file.SizedBytes(name, len(parts)*size)
+		if err != nil {
+			return err
+		}
+		for i, part := range parts {
+			if err := part.Device.Upload(part.Buffers[name], joined[i*size:][:size]); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func lacks(file *tensorfile.File, name string) bool {
+	_, err := file.Bytes(name)
+	return err != nil
 }

@@ -1,4 +1,5 @@
-package afterstate
+// Package valuefile reads and writes a learned value of afterstates, which search plays with.
+package valuefile
 
 import (
 	"encoding/json"
@@ -19,8 +20,14 @@ import (
 // Format is that of a Model's file. The features and the built-in value are part of its meaning.
 var Format = model.WeightsFormat("match3 value", 1)
 
-// A file holds weights in units of weightUnit. Those past largestWeight are about to overflow.
-const weightUnit, largestWeight = 1 << 20, 1 << 30
+const (
+	// Algorithm is the learner that writes these files.
+	Algorithm = "afterstate"
+	// LargestWeight bounds a weight. One beyond it is about to overflow.
+	LargestWeight = 1 << 30
+	// A file holds weights in units of weightUnit.
+	weightUnit = 1 << 20
+)
 
 // Model is a learned value, with the level and the command that it was trained with.
 type Model struct {
@@ -55,8 +62,11 @@ func (m *Model) Save(path string, half bool) error {
 	if err != nil {
 		return err
 	}
-	file, tensors := tensorfile.New(Format), tensorsFor(m.Level)
-	file.Metadata["algorithm"], file.Metadata["command"], file.Metadata["level"] = Algorithm, m.Command, string(level)
+	file := tensorfile.New(Format)
+	file.Metadata["algorithm"] = Algorithm
+	file.Metadata["command"] = m.Command
+	file.Metadata["level"] = string(level)
+	tensors := tensorsFor(m.Level)
 	for i, weight := range m.Weights {
 		tensors[0].Values[i] = float32(weight) / weightUnit
 	}
@@ -67,23 +77,36 @@ func (m *Model) Save(path string, half bool) error {
 }
 
 // Load reads a model file, or the model in a run folder.
-func Load(path string) (m *Model, err error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+func Load(path string) (*Model, error) {
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
 		path = filepath.Join(path, model.FileName)
 	}
-	if m, err = decode(tensorfile.Load(path, Format)); err != nil {
+	m, err := loadFile(path)
+	if err != nil {
 		return nil, fmt.Errorf("cannot load the learned value %s: %w", path, err)
 	}
 	return m, nil
 }
 
-// Classic returns the value that the program ships. Callers share it.
-var Classic = sync.OnceValues(func() (*Model, error) { return decode(tensorfile.Parse([]byte(models.Afterstate), Format)) })
-
-func decode(file *tensorfile.File, err error) (*Model, error) {
+func loadFile(path string) (*Model, error) {
+	file, err := tensorfile.Load(path, Format)
 	if err != nil {
 		return nil, err
 	}
+	return decode(file)
+}
+
+// Classic returns the value that the program ships. Callers share it.
+var Classic = sync.OnceValues(func() (*Model, error) {
+	file, err := tensorfile.Parse([]byte(models.Afterstate), Format)
+	if err != nil {
+		return nil, err
+	}
+	return decode(file)
+})
+
+func decode(file *tensorfile.File) (*Model, error) {
 	m := &Model{Command: file.Metadata["command"], Level: new(game.Level)}
 	if err := m.Level.UnmarshalJSON([]byte(file.Metadata["level"])); err != nil {
 		return nil, fmt.Errorf("its level is damaged: %w", err)
@@ -94,8 +117,8 @@ func decode(file *tensorfile.File, err error) (*Model, error) {
 	}
 	for _, value := range tensors[0].Values {
 		weight := math.Round(float64(value) * weightUnit)
-		if math.Abs(weight) > largestWeight {
-			return nil, fmt.Errorf("it has the weight %g, and none may be beyond ±%d", value, largestWeight/weightUnit)
+		if math.Abs(weight) > LargestWeight {
+			return nil, fmt.Errorf("it has the weight %g, and none may be beyond ±%d", value, LargestWeight/weightUnit)
 		}
 		m.Weights = append(m.Weights, int32(weight))
 	}
