@@ -94,7 +94,8 @@ func TestRecordedGamesReplayToTheSameResults(t *testing.T) {
 			note := ""
 			options.Record, options.OnNote = nil, func(text string) { note += text }
 			replayed := evaluate(t, options, "Human:"+path)[0]
-			if replayed.Agent = want.Agent; !reflect.DeepEqual(recorded, want) || !reflect.DeepEqual(replayed, want) {
+			replayed.Agent = want.Agent
+			if !reflect.DeepEqual(recorded, want) || !reflect.DeepEqual(replayed, want) {
 				t.Errorf("played %+v, recorded %+v, replayed %+v", want, recorded, replayed)
 			}
 			if !strings.Contains(note, "1 unfinished and 1 of other levels") || !strings.Contains(note, "2 of the 270 games were played with hints") {

@@ -51,7 +51,8 @@ func playsFromTheStateAlone(t *testing.T, agentName string, games int) {
 			}
 			return nil
 		}
-		if evaluate(t, agent.Options{Level: level, Seed: 77, FirstGame: 5, Games: games, Device: "cpu", Record: replay}, agentName); moves < 5*games {
+		evaluate(t, agent.Options{Level: level, Seed: 77, FirstGame: 5, Games: games, Device: "cpu", Record: replay}, agentName)
+		if moves < 5*games {
 			t.Errorf("%s: only %d moves were compared", name, moves)
 		}
 	}
@@ -63,7 +64,8 @@ func TestSearchPlaysAlikeOnAnyThreadsAndDevice(t *testing.T) {
 		want := evaluate(t, options, "search")
 		for _, options.Device = range []string{"cpu", "cuda"} {
 			t.Run(name+" on "+options.Device, func(t *testing.T) {
-				if options.Threads = 3; options.Device == "cuda" {
+				options.Threads = 3
+				if options.Device == "cuda" {
 					standin.Require(t)
 				}
 				if got := evaluate(t, options, "search"); !reflect.DeepEqual(got, want) {

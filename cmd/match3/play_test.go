@@ -49,7 +49,8 @@ func (s *seat) await(word string) *seat {
 	var seen []byte
 	for chunk := make([]byte, 4096); !bytes.Contains(seen, []byte(word)); {
 		n, err := s.terminal.Read(chunk)
-		if seen = append(seen, chunk[:n]...); err != nil {
+		seen = append(seen, chunk[:n]...)
+		if err != nil {
 			s.t.Fatalf("no %q in %q: %+v", word, seen, s.end())
 		}
 	}
@@ -91,7 +92,8 @@ func TestPlayKeepsEveryGameAndGoesOnToTheNext(t *testing.T) {
 	var indexes []uint64
 	for line := range bytes.Lines(devicetest.Must(os.ReadFile("games.jsonl"))(t)) {
 		replay := devicetest.Must(game.ParseReplay(line))(t)
-		if indexes = append(indexes, replay.Game); replay.Agent != "human" || !slices.Equal(replay.Moves, []int{8}) {
+		indexes = append(indexes, replay.Game)
+		if replay.Agent != "human" || !slices.Equal(replay.Moves, []int{8}) {
 			t.Errorf("saved %s", line)
 		}
 	}

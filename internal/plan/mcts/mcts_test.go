@@ -55,7 +55,8 @@ func TestAMoveIsWorthItsMeanOverRefills(t *testing.T) {
 func TestTheBudgetBoundsTheSampledMoves(t *testing.T) {
 	for _, budget := range []int{1, 2, 3, 10, 100, 1000} {
 		g := &toy{moves: 9, pay: func(_, draw uint64) int64 { return int64(draw) }}
-		if Choose(g, []uint64{0}, 1, budget); g.sampled > budget || g.sampled < budget*9/10-horizon {
+		Choose(g, []uint64{0}, 1, budget)
+		if g.sampled > budget || g.sampled < budget*9/10-horizon {
 			t.Errorf("a budget of %d sampled %d moves", budget, g.sampled)
 		}
 	}

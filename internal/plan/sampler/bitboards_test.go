@@ -42,7 +42,8 @@ func agree(t *testing.T, level *game.Level) {
 			action, played := int(choices[rank%len(choices)].Action), slices.Clone(board)
 			gotWorth, gotOver := fast.Play(played, move, action, future)
 			var worth int64
-			if worth, over = slow.Play(board, move, action, future); gotWorth != worth || gotOver != over || !over && !slices.Equal(played, board) {
+			worth, over = slow.Play(board, move, action, future)
+			if gotWorth != worth || gotOver != over || !over && !slices.Equal(played, board) {
 				t.Fatalf("%s, move %d: played to %v, %v, %x; want %v, %v, %x", level.Name(), move, gotWorth, gotOver, played, worth, over, board)
 			}
 		}

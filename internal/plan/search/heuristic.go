@@ -36,8 +36,8 @@ func scoreWorth(level *game.Level, score int) int64 {
 	return int64(score) * pieceWorth
 }
 
-// heuristic is the built-in value of a state or an afterstate.
-func (v Value) heuristic(state game.State) int64 {
+// BuiltIn returns the built-in value of a state or an afterstate.
+func (v Value) BuiltIn(state game.State) int64 {
 	level := v.level
 	moves := level.Moves() - state.Moves
 	switch {

@@ -16,7 +16,10 @@ type Learner struct {
 }
 
 // FindStep works out the step for the afterstate that waits, and has the action's afterstate wait next.
-func (l Learner) FindStep(state game.State, action int, last device.Outcome, moves int64, afterstates []uint64, steps []device.TDStep, tally *device.TDTally) {
+func (l Learner) FindStep(
+	state game.State, action int, last device.Outcome, moves int64,
+	afterstates []uint64, steps []device.TDStep, tally *device.TDTally,
+) {
 	// 1. The afterstate that waited moves to second place, and the action's takes the first.
 	copy(afterstates[len(afterstates)/2:], afterstates)
 	steps[1] = steps[0]
@@ -38,10 +41,10 @@ func (l Learner) FindStep(state game.State, action int, last device.Outcome, mov
 	// 2. Its TD target is the chance score that followed it, and the value of what came next.
 	updated := l.updated(afterstates, steps)
 	value := l.ofAfterstate(updated)
-	target := l.reward(int(last.Score - last.Certain))
+	target := l.Reward(int(last.Score - last.Certain))
 	switch {
 	case last.Status == game.Playing:
-		target += (l.reward(after.Score-state.Score) + l.ofAfterstate(after)) * l.Schedule.Discount / (1 << 16)
+		target += (l.Reward(after.Score-state.Score) + l.ofAfterstate(after)) * l.Schedule.Discount / (1 << 16)
 	case last.Status == game.Won:
 		target += sureWin
 		tally.Returns++

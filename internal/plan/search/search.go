@@ -75,7 +75,7 @@ func (v Value) rank(g *game.Game, worth func(game.State) int64, floor int) (cand
 		after, _ := g.Afterstate(action) // The action is legal.
 		certain := after.Score - before
 		if certain >= floor {
-			candidates = append(candidates, candidate{action, v.reward(certain) + worth(after)})
+			candidates = append(candidates, candidate{action, v.Reward(certain) + worth(after)})
 		}
 	}
 	bestFirst(candidates)
@@ -89,7 +89,7 @@ func (v Value) follow(g *game.Game, action int, budget device.Budget) (blended i
 	total, share := int64(0), int64(whole)
 	for ply := int64(1); ; ply++ {
 		result, _ := g.Step(action) // The action is legal.
-		total += v.reward(result.Score)
+		total += v.Reward(result.Score)
 		if g.Status() != game.Playing {
 			return blended + (total+v.ofEnding(g.State()))*share/whole
 		}

@@ -33,7 +33,8 @@ func NewValue(level *game.Level, weights []int32) Value {
 
 func (v Value) learned() bool { return len(v.weights) > 0 }
 
-func (v Value) reward(score int) int64 {
+// Reward returns what a move's score is worth, which is nothing on a level with goals.
+func (v Value) Reward(score int) int64 {
 	switch {
 	case v.level.HasGoals():
 		return 0
@@ -46,7 +47,7 @@ func (v Value) reward(score int) int64 {
 func (v Value) ofEnding(state game.State) int64 {
 	switch {
 	case !v.learned():
-		return v.heuristic(state)
+		return v.BuiltIn(state)
 	case state.Status == game.Won:
 		return sureWin
 	}
@@ -60,9 +61,9 @@ func (v Value) ofAfterstate(state game.State) int64 {
 	var sum int64
 	v.eachFeature(state, false, func(index int, _ int32) { sum += int64(v.weights[index]) })
 	if v.level.HasGoals() {
-		return chanceOf(sum + v.heuristic(state)*8*doubling/v.wholeWork + 2*doubling)
+		return chanceOf(sum + v.BuiltIn(state)*8*doubling/v.wholeWork + 2*doubling)
 	}
-	return sum + v.heuristic(state)*point
+	return sum + v.BuiltIn(state)*point
 }
 
 // extends tells whether a search adds the best certain score that an afterstate itself offers.
@@ -72,7 +73,7 @@ func (v Value) extended(state game.State) int64 {
 	if !v.extends() || state.Status != game.Playing {
 		return v.ofAfterstate(state)
 	}
-	return (v.ofAfterstate(state)*learnedPercent + v.reward(v.bestCertain(state))*certainPercent) / 100
+	return (v.ofAfterstate(state)*learnedPercent + v.Reward(v.bestCertain(state))*certainPercent) / 100
 }
 
 // bestCertain leaves out the swaps of blanks.

@@ -69,7 +69,8 @@ func (p *player) text() string {
 	cells, width, _ := p.terminal.GetContents()
 	var text strings.Builder
 	for i, cell := range cells {
-		if text.WriteString(string(cell.Runes)); (i+1)%width == 0 {
+		text.WriteString(string(cell.Runes))
+		if (i+1)%width == 0 {
 			text.WriteByte('\n')
 		}
 	}
@@ -154,7 +155,8 @@ func TestAnIllegalMoveSaysWhyAndCostsNothing(t *testing.T) {
 	} {
 		p.keys(try[0]).sees(try[1], "Moves left 3 ", "Game 0,")
 	}
-	if p.leave(); p.saved() != nil {
+	p.leave()
+	if p.saved() != nil {
 		t.Error("a game with no move was saved")
 	}
 }
@@ -215,7 +217,8 @@ func TestEveryBuiltInLevelPlaysToTheEndThatItsReplayHas(t *testing.T) {
 
 func TestALevelThatStartsStuckIsSavedAndLeadsOn(t *testing.T) {
 	p := sit(t, Options{Level: parse(t, `"colors": 7, "moves": 1, "board": ["0 1 2", "3 4 5", "6 0 1"]`)})
-	if p.sees("The board is stuck.").keys("? Space D n").sees("Game 1,").leave(); len(p.saved()) != 2 {
+	p.sees("The board is stuck.").keys("? Space D n").sees("Game 1,").leave()
+	if len(p.saved()) != 2 {
 		t.Errorf("saved %v", p.saved())
 	}
 }

@@ -61,7 +61,8 @@ func TestLossesAreThoseOfTheReferenceRules(t *testing.T) {
 				}
 			}
 			won, state := g.Status() == game.Won, g.State()
-			if ends[g.Status()]++; first[won] == nil {
+			ends[g.Status()]++
+			if first[won] == nil {
 				first[won] = &Example{replay.Game, replay.Moves}
 			}
 			asked, left := level.Goals(), level.GoalsLeft(state)
@@ -116,7 +117,8 @@ func TestExtraMovesChangeNothingAtTheLevelsOwnLimit(t *testing.T) {
 		if with[i].Unfinished >= without.Unfinished {
 			t.Error("the extra moves finished no game")
 		}
-		if with[i].WonIn, with[i].Unfinished = with[i].WonIn[:len(without.WonIn)], without.Unfinished; !reflect.DeepEqual(with[i], without) {
+		with[i].WonIn, with[i].Unfinished = with[i].WonIn[:len(without.WonIn)], without.Unfinished
+		if !reflect.DeepEqual(with[i], without) {
 			t.Errorf("with:    %+v\nwithout: %+v", with[i], without)
 		}
 	}

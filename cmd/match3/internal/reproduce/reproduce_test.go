@@ -130,7 +130,8 @@ func TestEachAblationDiffersFromItsControlInOneThing(t *testing.T) {
 		"dqn-unsplit":  {"--reward score", func(s *trainer.Settings) { s.Reward = "score" }},
 	} {
 		got, want := a.row(name).recipe, a.row("dqn-shared-short").recipe.settings
-		if c.change(&want); !reflect.DeepEqual(got.settings, want) || got.command != "match3 train --algo dqn --preset fast "+c.flags+" --steps 1500000 --seed 7" {
+		c.change(&want)
+		if !reflect.DeepEqual(got.settings, want) || got.command != "match3 train --algo dqn --preset fast "+c.flags+" --steps 1500000 --seed 7" {
 			t.Errorf("%s is %+v", name, got)
 		}
 	}
