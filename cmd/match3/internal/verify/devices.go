@@ -31,11 +31,13 @@ func Devices(name string, threads int) (devices []device.Opener, notes []string,
 		d, err := gpu.Open(choice.Ordinal)
 		switch {
 		case err == nil:
-			return append(devices, gpu.Opener(choice.Ordinal)), notes, d.Close()
-		case !choice.CPU:
+			devices = append(devices, gpu.Opener(choice.Ordinal))
+			return devices, notes, d.Close()
+		case choice.CPU:
+			notes = append(notes, "CUDA is not checked: "+err.Error())
+		default:
 			return nil, nil, err
 		}
-		notes = append(notes, "CUDA is not checked: "+err.Error())
 	}
 	return devices, notes, nil
 }

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 
@@ -11,72 +10,144 @@ import (
 	"github.com/match3-sim/match3/internal/env/packed"
 )
 
-var policies = []device.BuiltinAgent{device.Random, device.Greedy, device.Lookahead}
+var builtinAgents = []device.BuiltinAgent{device.Random, device.Greedy, device.Lookahead}
 
 // Batch is a number of boards, and how many times to step them all.
 type Batch struct{ Boards, Steps int }
 
-// field is a buffer that holds the same number of bytes for each board.
-type field struct {
-	name   string
-	buffer device.Region
+// checkPlannedLevel compares the envs at length on the level that was asked for.
+func (s suite) checkPlannedLevel(ctx context.Context) error {
+	// One board more than a multiple of every vector, warp and block.
+	const many = 4097
+	batches := []Batch{
+		{Boards: 1, Steps: 1000},
+		{Boards: 33, Steps: 300},
+		{Boards: many, Steps: (s.Steps + many - 1) / many},
+	}
+	return s.checkEnvs(ctx, s.Level.Name(), []*game.Level{s.Level}, batches, 1000)
 }
 
-// rig is an env on one device, with everything that can be seen of it.
-type rig struct {
+func (s suite) checkOtherLevels(ctx context.Context, levels []*game.Level) error {
+	batches := []Batch{{Boards: 1, Steps: 50}, {Boards: 33, Steps: 30}}
+	return s.checkEnvs(ctx, fmt.Sprint(len(levels), " other levels"), levels, batches, 8)
+}
+
+// checkEnvs reports Steps and Games over some levels, once for each device.
+func (s suite) checkEnvs(ctx context.Context, name string, levels []*game.Level, batches []Batch, games int) error {
+	allSteps := 0
+	failures := make(firstFailures, len(s.devices))
+	for _, level := range levels {
+		steps, inSteps, err := Steps(ctx, level, s.Seed, batches, s.reference, s.devices)
+		if err != nil {
+			return err
+		}
+		inGames, err := Games(ctx, level, s.Seed, games, s.reference, s.devices)
+		if err != nil {
+			return err
+		}
+		failures.add(level, inSteps)
+		failures.add(level, inGames)
+		allSteps += steps
+	}
+	passed := fmt.Sprintf("%d steps and %d whole games agree", allSteps, len(levels)*games*len(builtinAgents))
+	for i, failure := range failures {
+		s.reportOn(i, "env, "+name, passed, failure)
+	}
+	return nil
+}
+
+// observedEnv is an env on one device, with everything that can be seen of it.
+type observedEnv struct {
 	device device.Device
 	env    device.Env
+	// Each field has the same number of bytes for each board.
 	fields []field
-	step   device.Program
+	// step plays the env's actions and updates the fields, which leaves a random legal action for each board.
+	step device.Program
 }
 
-func newRig(d device.Device, level *game.Level, seed uint64, boards int) (*rig, error) {
+func newObservedEnv(d device.Device, level *game.Level, seed uint64, boards int) (*observedEnv, error) {
 	env := device.NewEnv(d, level, boards)
-	mask, lastMask, planes := device.NewMask(d, env.Boards), device.NewMask(d, env.After.Boards()), device.NewObserve(d, env.Boards)
-	r := &rig{device: d, env: env, fields: []field{
-		{"board after the move", env.After.Buffer}, {"scores and status", env.Outcomes}, {"mask after the move", lastMask.Masks},
-		{"next board", env.Boards.Buffer}, {"game index and totals", env.Progress}, {"mask", mask.Masks},
-		{"observation", planes.Planes}, {"random action", env.Actions},
-	}}
-	look := []device.Op{mask, lastMask, planes, device.Suggest{Env: env, Agent: device.Random}}
+	mask := device.NewMask(d, env.Boards)
+	maskAfter := device.NewMask(d, env.After.Boards())
+	observe := device.NewObserve(d, env.Boards)
+	look := []device.Op{mask, maskAfter, observe, device.Suggest{Env: env, Agent: device.Random}}
+
 	// A first game past 2³² shows up any index that is cut to 32 bits.
-	if err := device.Write(d, env.Series, device.Series{Seed: seed, FirstGame: uint64(boards) << 32}); err != nil {
+	series := device.Series{Seed: seed, FirstGame: uint64(boards) << 32}
+	if err := device.Write(d, env.Series, series); err != nil {
 		return nil, err
 	}
 	if err := device.Run(d, append([]device.Op{device.Reset{Env: env}}, look...)...); err != nil {
 		return nil, err
 	}
-	var err error
-	r.step, err = d.Compile(append([]device.Op{device.Step{Env: env}}, look...)...)
-	return r, err
+	step, err := d.Compile(append([]device.Op{device.Step{Env: env}}, look...)...)
+	if err != nil {
+		return nil, err
+	}
+	fields := []field{
+		{"board after the move", env.After.Buffer},
+		{"scores and status", env.Outcomes},
+		{"mask after the move", maskAfter.Masks},
+		{"next board", env.Boards.Buffer},
+		{"game index and totals", env.Progress},
+		{"mask", mask.Masks},
+		{"observation", observe.Planes},
+		{"random action", env.Actions},
+	}
+	return &observedEnv{device: d, env: env, fields: fields, step: step}, nil
 }
 
 // advance plays the actions, if there are any, and reads every field.
-func (r *rig) advance(actions []int32) ([][]byte, error) {
+func (e *observedEnv) advance(actions []int32) (snapshot, error) {
 	if actions != nil {
-		if err := device.Write(r.device, r.env.Actions, actions...); err != nil {
+		if err := device.Write(e.device, e.env.Actions, actions...); err != nil {
 			return nil, err
 		}
-		if err := r.step(); err != nil {
-			return nil, err
-		}
-	}
-	seen := make([][]byte, len(r.fields))
-	for i, f := range r.fields {
-		var err error
-		if seen[i], err = device.Read[byte](r.device, f.buffer); err != nil {
+		if err := e.step(); err != nil {
 			return nil, err
 		}
 	}
-	return seen, nil
+	return takeSnapshot(e.device, e.fields)
+}
+
+// follow is advance, and fails if the fields then differ from the reference's.
+func (e *observedEnv) follow(actions []int32, want snapshot) error {
+	got, err := e.advance(actions)
+	if err != nil {
+		return err
+	}
+	for _, f := range e.fields {
+		itemBytes := len(want[f.name]) / e.env.Boards.Count
+		if err := difference(f.name, got[f.name], want[f.name], itemBytes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// nextActions returns the random legal actions, but makes one in sixteen any number at all, and so
+// most often illegal.
+func (e *observedEnv) nextActions(level *game.Level, draws *chance.Stream) ([]int32, error) {
+	actions, err := device.Read[int32](e.device, e.env.Actions)
+	if err != nil {
+		return nil, err
+	}
+	for i := range actions {
+		if draws.Below(16) == 0 {
+			actions[i] = int32(draws.Below(level.Actions()+4) - 2)
+		}
+	}
+	return actions, nil
 }
 
 // Steps plays the same actions on the reference and on each device, and compares everything after
 // every step. It returns the number of steps, and each device's first difference or failure.
 func Steps(ctx context.Context, level *game.Level, seed uint64, batches []Batch, reference device.Opener, devices []device.Opener) (int, []error, error) {
-	steps, failures := 0, make([]error, len(devices))
+	steps := 0
+	failures := make([]error, len(devices))
 	for _, batch := range batches {
-		if err := stepBatch(ctx, level, seed, batch, append([]device.Opener{reference}, devices...), failures); err != nil {
+		if err := stepBatch(ctx, level, seed, batch, reference, devices, failures); err != nil {
 			return 0, nil, err
 		}
 		steps += batch.Boards * batch.Steps
@@ -84,60 +155,44 @@ func Steps(ctx context.Context, level *game.Level, seed uint64, batches []Batch,
 	return steps, failures, nil
 }
 
-// stepBatch takes the reference as the first of the devices.
-func stepBatch(ctx context.Context, level *game.Level, seed uint64, batch Batch, devices []device.Opener, failures []error) error {
-	rigs := make([]*rig, len(devices))
-	for i, open := range devices {
+// stepBatch leaves out the devices that have failed before, and fills in the failures of others.
+func stepBatch(ctx context.Context, level *game.Level, seed uint64, batch Batch, reference device.Opener, devices []device.Opener, failures []error) error {
+	var envs []*observedEnv
+	for _, open := range append([]device.Opener{reference}, devices...) {
 		d, err := open()
 		if err != nil {
 			return err
 		}
 		defer d.Close()
-		if rigs[i], err = newRig(d, level, seed, batch.Boards); err != nil {
-			return err
-		}
-	}
-	draws := chance.New(seed, chance.Check, uint64(batch.Boards), 0)
-	var actions []int32
-	for step := 0; step <= batch.Steps && ctx.Err() == nil; step++ {
-		want, err := rigs[0].advance(actions)
+		env, err := newObservedEnv(d, level, seed, batch.Boards)
 		if err != nil {
 			return err
 		}
-		for i, r := range rigs[1:] {
+		envs = append(envs, env)
+	}
+	referenceEnv, deviceEnvs := envs[0], envs[1:]
+
+	draws := chance.New(seed, chance.Check, uint64(batch.Boards), 0)
+	var actions []int32 // Step 0 has none, and compares the first boards.
+	for step := 0; step <= batch.Steps && ctx.Err() == nil; step++ {
+		want, err := referenceEnv.advance(actions)
+		if err != nil {
+			return err
+		}
+		for i, env := range deviceEnvs {
 			if failures[i] != nil {
 				continue
 			}
-			got, err := r.advance(actions)
-			for f := 0; f < len(got) && err == nil; f++ {
-				err = difference(r.fields[f].name, got[f], want[f], batch.Boards)
-			}
-			if err != nil {
+			if err := env.follow(actions, want); err != nil {
 				failures[i] = fmt.Errorf("batch of %d, step %d: %w", batch.Boards, step, err)
 			}
 		}
-		// One action in sixteen is any number at all, and so most often illegal.
-		actions = device.Cast[int32](want[len(want)-1])
-		for i := range actions {
-			if draws.Below(16) == 0 {
-				actions[i] = int32(draws.Below(level.Actions()+4) - 2)
-			}
+		actions, err = referenceEnv.nextActions(level, &draws)
+		if err != nil {
+			return err
 		}
 	}
 	return ctx.Err()
-}
-
-// difference names the first of count items whose bytes differ.
-func difference(name string, got, want []byte, count int) error {
-	if bytes.Equal(got, want) {
-		return nil
-	}
-	size := len(want) / count
-	for i := 0; ; i++ {
-		if got, want := got[i*size:][:size], want[i*size:][:size]; !bytes.Equal(got, want) {
-			return fmt.Errorf("%s differs at number %d: %.40x, but the reference has %.40x", name, i, got, want)
-		}
-	}
 }
 
 // Games compares whole games of each built-in agent, and returns each device's first difference.
@@ -149,26 +204,30 @@ func Games(ctx context.Context, level *game.Level, seed uint64, games int, refer
 	failures := make([]error, len(devices))
 	for i, open := range devices {
 		got, err := playGames(level, seed, games, open)
-		if failures[i] = err; err == nil {
-			failures[i] = difference("the end of a game (random, then greedy, then lookahead)", got, want, games*len(policies))
+		if err != nil {
+			failures[i] = err
+			continue
 		}
+		failures[i] = difference("the end of a game (random, then greedy, then lookahead)", got, want, device.SizeOf[device.Outcome]())
 	}
 	return failures, ctx.Err()
 }
 
+// playGames returns the outcomes of all the agents' games, as bytes.
 func playGames(level *game.Level, seed uint64, games int, open device.Opener) ([]byte, error) {
 	d, err := open()
 	if err != nil {
 		return nil, err
 	}
 	defer d.Close()
-	series, outcomes := device.Make[device.Series](d, 1), device.Make[device.Outcome](d, games*len(policies))
+	series := device.Make[device.Series](d, 1)
+	outcomes := device.Make[device.Outcome](d, games*len(builtinAgents))
 	if err := device.Write(d, series, device.Series{Seed: seed}); err != nil {
 		return nil, err
 	}
-	size := outcomes.Size / len(policies)
-	for i, policy := range policies {
-		op := device.Play{Layout: packed.LayoutOf(level), Count: games, Agent: policy, Series: series.View(), Outcomes: outcomes.Slice(i*size, size)}
+	size := outcomes.Size / len(builtinAgents)
+	for i, agent := range builtinAgents {
+		op := device.Play{Layout: packed.LayoutOf(level), Count: games, Agent: agent, Series: series.View(), Outcomes: outcomes.Slice(i*size, size)}
 		if err := device.Run(d, op); err != nil {
 			return nil, err
 		}

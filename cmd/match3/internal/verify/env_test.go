@@ -128,10 +128,11 @@ func tampered(open device.Opener, after func(device.Device, device.Op)) device.O
 func (d tamperer) Compile(ops ...device.Op) (device.Program, error) {
 	programs := make([]device.Program, len(ops))
 	for i, op := range ops {
-		var err error
-		if programs[i], err = d.Device.Compile(op); err != nil {
+		program, err := d.Device.Compile(op)
+		if err != nil {
 			return nil, err
 		}
+		programs[i] = program
 	}
 	return func() error {
 		for i, program := range programs {

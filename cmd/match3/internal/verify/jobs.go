@@ -1,8 +1,6 @@
 package verify
 
 import (
-	"cmp"
-
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/learn"
 	"github.com/match3-sim/match3/internal/learn/algorithms"
@@ -36,53 +34,136 @@ type jobs struct {
 	dqnTraining, ppoTraining learn.Settings
 }
 
-func newJobs() (j jobs, err error) {
-	plain, plainErr := game.Rectangle(4, 5, 3, 3)
-	ragged, raggedErr := game.Rectangle(5, 7, 3, 3)
-	goals, goalErr := game.ParseLevel("goals", []byte(goalLevel))
-	paper, paperErr := algorithms.Preset(learn.DQN, "paper")
-	if err := cmp.Or(plainErr, raggedErr, goalErr, paperErr); err != nil {
-		return j, err
+func newJobs() (jobs, error) {
+	plain, err := game.Rectangle(4, 5, 3, 3)
+	if err != nil {
+		return jobs{}, err
+	}
+	oddSided, err := game.Rectangle(5, 7, 3, 3)
+	if err != nil {
+		return jobs{}, err
+	}
+	withGoals, err := game.ParseLevel("goals", []byte(goalLevel))
+	if err != nil {
+		return jobs{}, err
+	}
+	paper, err := algorithms.Preset(learn.DQN, "paper")
+	if err != nil {
+		return jobs{}, err
 	}
 
 	dqn := paper.OnLevel(plain)
-	dqn.Boards, dqn.Batch = 5, 7
-	unshared, double := sized(dqn, "unshared", []int{3, 2}, []int{3, 3}, 9), sized(dqn, "mlp", nil, nil, 9)
-	unshared.HideSwaps = true
-	double.Double, double.Dueling, double.Anneal, double.Optimizer, double.LearningRate = true, true, true, "adam", 0.05
-	j.networks = []learn.Settings{unshared, double, sized(dqn, "deep", []int{3, 2}, []int{3, 3}), sized(dqn, "local", []int{5}, []int{3})}
-	j.wide = []learn.Settings{
-		sized(dqn.OnLevel(ragged), "deep", []int{17, 19}, []int{3, 3}),
-		sized(dqn.OnLevel(ragged), "local", []int{18, 17}, []int{1, 3}),
-	}
-
-	// On the plain level a rollout has two truncations, and the horizon cuts a game. The rate is high
-	// enough for ratios to leave the clip's range on both sides.
-	ppo := dqn
-	ppo.Algorithm, ppo.Boards, ppo.Buffer, ppo.Batch, ppo.Epochs, ppo.Horizon = learn.PPO, 5, 40, 20, 2, 4
-	ppo.Discount, ppo.Lambda, ppo.Clip, ppo.ValueWeight, ppo.EntropyWeight = 0.9, 0.8, 0.05, 0.4, 0.1
-	ppo.Anneal, ppo.Optimizer, ppo.LearningRate = true, "adam", 0.02
-	forGoals := ppo.OnLevel(goals)
-	forGoals.Reward, forGoals.WinReward, forGoals.Epochs = "goals", 0.7, 1
-	previewing := sized(forGoals, "local", []int{5}, []int{1})
-	previewing.Preview = true
-	j.ppo = []learn.Settings{sized(ppo, "shared", []int{2}, []int{3}, 9), previewing}
-
-	a3c := ppo
-	a3c.Algorithm, a3c.Workers, a3c.Reward, a3c.Optimizer = learn.A3C, 1, "score", "sgd"
-	j.a3c = []learn.Settings{sized(a3c, "deep", []int{3}, []int{3})}
-
-	j.dqnTraining = sized(paper, "shared", []int{2}, []int{3}, 16)
-	s := &j.dqnTraining
-	s.Boards, s.Batch, s.Steps, s.Buffer, s.Warmup, s.TargetEvery = 33, 20, 33*17, 400, 33*12, 4
-
-	j.ppoTraining = sized(forGoals, "mlp", nil, nil, 8)
-	s = &j.ppoTraining
-	s.Boards, s.Buffer, s.Batch, s.Steps, s.Epochs, s.Optimizer, s.LearningRate = 33, 99, 33, 198, 2, "sgd", 0.1
-	return j, nil
+	dqn.Boards = 5
+	dqn.Batch = 7
+	ppo := smallPPO(dqn)
+	ppoWithGoals := rewardingGoals(ppo.OnLevel(withGoals))
+	return jobs{
+		networks: []learn.Settings{
+			hidingSwaps(dqn),
+			doubleDueling(dqn),
+			sized(dqn, "deep", []int{3, 2}, []int{3, 3}),
+			sized(dqn, "local", []int{5}, []int{3}),
+		},
+		wide: []learn.Settings{
+			sized(dqn.OnLevel(oddSided), "deep", []int{17, 19}, []int{3, 3}),
+			sized(dqn.OnLevel(oddSided), "local", []int{18, 17}, []int{1, 3}),
+		},
+		ppo: []learn.Settings{
+			sized(ppo, "shared", []int{2}, []int{3}, 9),
+			previewing(ppoWithGoals),
+		},
+		a3c:         []learn.Settings{smallA3C(ppo)},
+		dqnTraining: longerDQN(paper),
+		ppoTraining: longerPPO(ppoWithGoals),
+	}, nil
 }
 
+func hidingSwaps(s learn.Settings) learn.Settings {
+	s = sized(s, "unshared", []int{3, 2}, []int{3, 3}, 9)
+	s.HideSwaps = true
+	return s
+}
+
+func doubleDueling(s learn.Settings) learn.Settings {
+	s = sized(s, "mlp", nil, nil, 9)
+	s.Double = true
+	s.Dueling = true
+	s.Anneal = true
+	s.Optimizer = "adam"
+	s.LearningRate = 0.05
+	return s
+}
+
+// smallPPO has, on the plain level, two truncations in a rollout and a horizon that cuts a game. Its
+// rate is high enough for ratios to leave the clip's range on both sides.
+func smallPPO(s learn.Settings) learn.Settings {
+	s.Algorithm = learn.PPO
+	s.Boards = 5
+	s.Buffer = 40
+	s.Batch = 20
+	s.Epochs = 2
+	s.Horizon = 4
+	s.Discount = 0.9
+	s.Lambda = 0.8
+	s.Clip = 0.05
+	s.ValueWeight = 0.4
+	s.EntropyWeight = 0.1
+	s.Anneal = true
+	s.Optimizer = "adam"
+	s.LearningRate = 0.02
+	return s
+}
+
+func rewardingGoals(s learn.Settings) learn.Settings {
+	s.Reward = "goals"
+	s.WinReward = 0.7
+	s.Epochs = 1
+	return s
+}
+
+func previewing(s learn.Settings) learn.Settings {
+	s = sized(s, "local", []int{5}, []int{1})
+	s.Preview = true
+	return s
+}
+
+func smallA3C(s learn.Settings) learn.Settings {
+	s = sized(s, "deep", []int{3}, []int{3})
+	s.Algorithm = learn.A3C
+	s.Workers = 1
+	s.Reward = "score"
+	s.Optimizer = "sgd"
+	return s
+}
+
+func longerDQN(s learn.Settings) learn.Settings {
+	s = sized(s, "shared", []int{2}, []int{3}, 16)
+	s.Boards = 33
+	s.Batch = 20
+	s.Steps = 17 * s.Boards
+	s.Buffer = 400
+	s.Warmup = 12 * s.Boards
+	s.TargetEvery = 4
+	return s
+}
+
+func longerPPO(s learn.Settings) learn.Settings {
+	s = sized(s, "mlp", nil, nil, 8)
+	s.Boards = 33
+	s.Buffer = 99
+	s.Batch = 33
+	s.Steps = 2 * s.Buffer
+	s.Epochs = 2
+	s.Optimizer = "sgd"
+	s.LearningRate = 0.1
+	return s
+}
+
+// sized gives the settings another network.
 func sized(s learn.Settings, net string, filters, sizes []int, hidden ...int) learn.Settings {
-	s.Net, s.Filters, s.FilterSizes, s.Hidden = net, filters, sizes, hidden
+	s.Net = net
+	s.Filters = filters
+	s.FilterSizes = sizes
+	s.Hidden = hidden
 	return s
 }

@@ -57,14 +57,16 @@ func TestPPOsJobIsClippedOnBothSides(t *testing.T) {
 	earlier, byAdvantageAboveMean := make([]device.PolicyTally, s.Batch), map[bool]int{}
 	devicetest.Must(Learning(s, 1, tampered(cpu.Opener(cpu.Options{}), func(d device.Device, op device.Op) {
 		if loss, ok := op.(device.PolicyLoss); ok {
-			tallies, mean := devicetest.Must(device.Read[device.PolicyTally](d, loss.Tallies))(t), devicetest.Must(device.Read[float32](d, loss.Scaling))(t)[0]
-			for i, estimate := range devicetest.Must(device.Read[device.Prediction](d, loss.Predictions))(t) {
-				byAdvantageAboveMean[estimate.Advantage > mean] += int(tallies[i].Clipped - earlier[i].Clipped)
+			tallies := devicetest.Must(device.Read[device.PolicyTally](d, loss.Tallies))(t)
+			mean := devicetest.Must(device.Read[float32](d, loss.Scaling))(t)[0]
+			for i, prediction := range devicetest.Must(device.Read[device.Prediction](d, loss.Predictions))(t) {
+				byAdvantageAboveMean[prediction.Advantage > mean] += int(tallies[i].Clipped - earlier[i].Clipped)
 			}
 			earlier = tallies
 		}
 	})))(t)
-	if above, below := byAdvantageAboveMean[true], byAdvantageAboveMean[false]; min(above, below) < 3 {
+	above, below := byAdvantageAboveMean[true], byAdvantageAboveMean[false]
+	if min(above, below) < 3 {
 		t.Errorf("%d samples were clipped from above, and %d from below", above, below)
 	}
 }

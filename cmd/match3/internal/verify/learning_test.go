@@ -71,7 +71,8 @@ func TestRunsRepeatAndOneStrayValueShows(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, open device.Opener) { devicetest.Check(t, Repeats(ppo, 1, open)) })
 	updates := 0
 	once := faulty(t, func(op device.Adam) device.Region { return op.Weights }, func(weights []float32) {
-		if updates++; updates == 5 {
+		updates++
+		if updates == 5 {
 			weights[0] *= 1.0001
 		}
 	})

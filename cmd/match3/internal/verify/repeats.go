@@ -20,27 +20,40 @@ func Repeats(settings learn.Settings, steps int, open device.Opener) error {
 	}
 	defer d.Close()
 	settings.Steps = steps * algorithms.Rollout(settings)
-	var ends [2]*model.Model
-	for i, waits := range []bool{false, true} {
-		learner, err := newLearner(d, settings)
-		// One of its steps has many updates.
-		if p, ok := learner.(*actorcritic.Learner); ok && err == nil && waits {
-			p.Watch(d.Wait)
-		}
-		for err == nil && learner.Moves() < settings.Steps {
-			if err = learner.Step(); err == nil && waits {
-				err = d.Wait()
-			}
-		}
-		if err != nil {
-			return err
-		}
-		if ends[i], err = learner.Model(); err != nil {
-			return err
-		}
+	inGraphs, err := trainToEnd(d, settings, false)
+	if err != nil {
+		return err
 	}
-	if !reflect.DeepEqual(ends[0].Weights, ends[1].Weights) {
+	stepByStep, err := trainToEnd(d, settings, true)
+	if err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(inGraphs.Weights, stepByStep.Weights) {
 		return errors.New("two runs from one seed end with different weights")
 	}
 	return nil
+}
+
+// trainToEnd waits for the device after each update if wait is set.
+func trainToEnd(d device.Device, settings learn.Settings, wait bool) (*model.Model, error) {
+	learner, err := newLearner(d, settings)
+	if err != nil {
+		return nil, err
+	}
+	// One step of an actor-critic has many updates.
+	if actorCritic, ok := learner.(*actorcritic.Learner); ok && wait {
+		actorCritic.Watch(d.Wait)
+	}
+	for learner.Moves() < settings.Steps {
+		if err := learner.Step(); err != nil {
+			return nil, err
+		}
+		if !wait {
+			continue
+		}
+		if err := d.Wait(); err != nil {
+			return nil, err
+		}
+	}
+	return learner.Model()
 }

@@ -30,29 +30,34 @@ type replayer struct {
 	games   []*game.Game
 	indexes []uint64
 	moves   int
-	// The latest rollout's totals: over the games that ended in it, and over its moves.
-	ended, wins, jellyLeft, reward float64
+	totals  rolloutTotals
 }
+
+// rolloutTotals are sums over the games that ended in the latest rollout. The reward is over all its moves.
+type rolloutTotals struct{ games, wins, jellyLeft, reward float64 }
 
 func newReplayer(s learn.Settings) *replayer {
 	r := &replayer{Settings: s}
 	for i := range uint64(s.Boards) {
-		r.games, r.indexes = append(r.games, game.New(s.Level, s.Seed, firstTrainingGame+i)), append(r.indexes, firstTrainingGame+i)
+		r.games = append(r.games, game.New(s.Level, s.Seed, firstTrainingGame+i))
+		r.indexes = append(r.indexes, firstTrainingGame+i)
 	}
 	return r
 }
 
 // rollOut returns what should be made of a rollout's actions, [step][board], if this network drew them.
 func (r *replayer) rollOut(actions []int, network autodiff.Network) ([]playedMove, error) {
-	r.ended, r.wins, r.jellyLeft, r.reward = 0, 0, 0, 0
+	r.totals = rolloutTotals{}
 	moves := make([]playedMove, len(actions))
 	var observations []float32
 	for i := range moves {
-		var err error
-		if moves[i], err = r.play(i%r.Boards, actions[i]); err != nil {
+		move, err := r.play(i%r.Boards, actions[i])
+		if err != nil {
 			return nil, fmt.Errorf("move %d: %w", i, err)
 		}
-		observations = append(append(observations, moves[i].before...), moves[i].after...)
+		moves[i] = move
+		observations = append(observations, move.before...)
+		observations = append(observations, move.after...)
 	}
 	outputs, err := network.Outputs(observations)
 	if err != nil {
@@ -60,10 +65,13 @@ func (r *replayer) rollOut(actions []int, network autodiff.Network) ([]playedMov
 	}
 	width := network.Architecture.Outputs()
 	for i := range moves {
-		before, after := outputs[2*i*width:][:width], outputs[(2*i+1)*width:][:width]
-		moves[i].value, moves[i].nextValue = before[width-1], after[width-1]
+		before := outputs[2*i*width:][:width]
+		after := outputs[(2*i+1)*width:][:width]
+		moves[i].value = before[width-1]
+		moves[i].nextValue = after[width-1]
 		draws := chance.New(r.Seed, chance.Explore, uint64(r.moves+i), 0)
-		if moves[i].LogProbability, err = drawnWith(moves[i].PolicySample, before, float64(draws.Fraction())); err != nil {
+		moves[i].LogProbability, err = drawnWith(moves[i].PolicySample, before, float64(draws.Fraction()))
+		if err != nil {
 			return nil, fmt.Errorf("move %d: %w", i, err)
 		}
 	}
@@ -77,22 +85,29 @@ func (r *replayer) rollOut(actions []int, network autodiff.Network) ([]playedMov
 
 func (r *replayer) play(board, action int) (move playedMove, err error) {
 	g := r.games[board]
-	before, result := g.State(), game.Result{}
-	if move.Action, move.Legal = action, g.Legal(); len(move.Legal) > 0 {
-		if result, err = g.Step(action); err != nil {
+	before := g.State()
+	move.Action = action
+	move.Legal = g.Legal()
+	var result game.Result
+	if len(move.Legal) > 0 {
+		result, err = g.Step(action)
+		if err != nil {
 			return move, err
 		}
 	}
 	after := g.State()
-	move.before, move.after, move.reward = r.observe(before), r.observe(after), r.rewardFor(result, before, after)
+	move.before = r.observe(before)
+	move.after = r.observe(after)
+	move.reward = r.rewardFor(result, before, after)
 	move.truncated = after.Status == game.OutOfMoves && r.Level.Plain()
 	move.terminal = after.Status != game.Playing && !move.truncated
-	r.reward += move.reward
+	r.totals.reward += move.reward
 	if after.Status == game.Won {
-		r.wins++
+		r.totals.wins++
 	}
 	if after.Status != game.Playing {
-		r.ended, r.jellyLeft = r.ended+1, r.jellyLeft+float64(after.Board.JellyLeft())
+		r.totals.games++
+		r.totals.jellyLeft += float64(after.Board.JellyLeft())
 		r.indexes[board] += uint64(r.Boards)
 		r.games[board] = game.New(r.Level, r.Seed, r.indexes[board])
 	}
@@ -124,10 +139,11 @@ func (r *replayer) rewardFor(result game.Result, before, after game.State) float
 // shareLeft is the mean, over a level's goals, of the part that is still to do.
 func shareLeft(level *game.Level, state game.State) float64 {
 	list := func(g game.Goals) []int { return append(g.Collect[:], g.Jelly, g.Score, g.Ingredients) }
+	left := list(level.GoalsLeft(state))
 	var shares []float64
 	for i, goal := range list(level.Goals()) {
 		if goal > 0 {
-			shares = append(shares, float64(list(level.GoalsLeft(state))[i])/float64(goal))
+			shares = append(shares, float64(left[i])/float64(goal))
 		}
 	}
 	return stat.Mean(shares, nil)
@@ -146,23 +162,31 @@ func drawnWith(move autodiff.PolicySample, logits []float64, fraction float64) (
 		}
 		total += math.Exp(logits[action])
 	}
-	from, probability := earlier/total, math.Exp(logits[move.Action])/total
+	from := earlier / total
+	probability := math.Exp(logits[move.Action]) / total
 	if fraction < from-tolerance || fraction > from+probability+tolerance {
 		return 0, fmt.Errorf("action %d was drawn by %.4f, but its share is from %.4f to %.4f", move.Action, fraction, from, from+probability)
 	}
 	return math.Log(probability), nil
 }
 
-// advantage is the sum of Schulman et al. (2016), taken forward from a move.
-func (r *replayer) advantage(moves []playedMove, first int) (sum float64) {
-	for i, weight := first, 1.0; i < len(moves); i, weight = i+r.Boards, weight*r.Discount*r.Lambda {
+// advantage is the generalized advantage estimate of Schulman et al. (2016), summed forward from a move.
+func (r *replayer) advantage(moves []playedMove, first int) float64 {
+	sum, weight := 0.0, 1.0
+	for i := first; i < len(moves); i += r.Boards {
 		move := moves[i]
-		if sum += weight * (move.reward - move.value); !move.terminal {
-			sum += weight * r.Discount * move.nextValue
+		tdError := move.reward - move.value
+		if !move.terminal {
+			tdError += r.Discount * move.nextValue
 		}
-		if move.terminal || move.truncated || i/r.Boards%r.Horizon == r.Horizon-1 {
+		sum += weight * tdError
+
+		step := i / r.Boards
+		atHorizon := (step+1)%r.Horizon == 0
+		if move.terminal || move.truncated || atHorizon {
 			break
 		}
+		weight *= r.Discount * r.Lambda
 	}
 	return sum
 }

@@ -22,27 +22,31 @@ func Training(s learn.Settings, reference, open device.Opener) error {
 	if err != nil {
 		return err
 	}
-	for i, name := range trainingRecords[s.Algorithm] {
-		if err := difference(name, got.records[i], want.records[i], len(want.records[i])/8); err != nil {
+	for _, name := range trainingRecords[s.Algorithm] {
+		if err := difference(name, got.records[name], want.records[name], 8); err != nil {
 			return err
 		}
 	}
 	var worst float64
 	for i, start := range want.start {
-		if err := record(&worst, stepError(start, got.end[i], want.end[i]), fmt.Sprint("the change in tensor ", i)); err != nil {
+		miss := stepError(start, got.end[i], want.end[i])
+		if err := checkError(&worst, miss, fmt.Sprint("the change in tensor ", i)); err != nil {
 			return err
 		}
 	}
-	return record(&worst, relative(math.Abs(got.loss-want.loss), want.loss), "the loss")
+	miss := relative(math.Abs(got.loss-want.loss), want.loss)
+	return checkError(&worst, miss, "the loss")
 }
 
+// trainingRecords names the parts of each algorithm's checkpoint that must be the same, bit for bit.
 var trainingRecords = map[string][]string{
 	learn.DQN: {"replay.before", "replay.moves", "replay.after", "env.boards", "env.progress", "tally.play", "tally.goals"},
 	learn.PPO: {"env.boards", "env.progress", "tally.play", "tally.goals"},
 }
 
+// trained is the result of a job, with its weights at the start and at the end.
 type trained struct {
-	records    [][]byte
+	records    snapshot
 	start, end autodiff.Values
 	loss       float64
 }
@@ -58,28 +62,33 @@ func train(s learn.Settings, open device.Opener) (t trained, err error) {
 		return t, err
 	}
 	start, err := learner.Model()
-	for err == nil && learner.Moves() < s.Steps {
-		err = learner.Step()
-	}
 	if err != nil {
 		return t, err
 	}
+	for learner.Moves() < s.Steps {
+		if err := learner.Step(); err != nil {
+			return t, err
+		}
+	}
+
 	file := tensorfile.New(tensorfile.Format{})
 	if err := learner.Save(file); err != nil {
 		return t, err
 	}
+	t.records = snapshot{}
 	for _, name := range trainingRecords[s.Algorithm] {
 		data, err := file.Bytes(name)
 		if err != nil {
 			return t, err
 		}
-		t.records = append(t.records, data)
+		t.records[name] = data
 	}
 	end, err := file.Fill("online.", start.Architecture.Tensors())
 	if err != nil {
 		return t, err
 	}
-	t.start, t.end = autodiff.Widen(start.Weights), autodiff.Widen(end)
+	t.start = autodiff.Widen(start.Weights)
+	t.end = autodiff.Widen(end)
 	t.loss, err = squaredError(learner)
 	return t, err
 }

@@ -3,7 +3,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -33,86 +32,85 @@ type Plan struct {
 // Run makes every comparison on every device, and reports each as it ends. It returns an error only
 // if it could not go on.
 func Run(ctx context.Context, plan Plan, devices []device.Opener, report func(Check)) error {
-	// Small and crowded boards reach what Classic almost never does: shuffles and long cascades.
-	levels := []*game.Level{plan.Level}
-	for _, size := range [][4]int{{3, 3, 7, 20}, {5, 11, 4, 10}, {16, 8, 3, 3}} {
-		level, err := game.Rectangle(size[0], size[1], size[2], size[3])
-		if err != nil {
-			return err
-		}
-		levels = append(levels, level)
+	others, err := otherLevels(plan.Level)
+	if err != nil {
+		return err
 	}
-	for _, level := range game.Builtins() {
-		if !level.SameGame(plan.Level) {
-			levels = append(levels, level)
-		}
+	s := suite{
+		Plan:      plan,
+		reference: cpu.Opener(cpu.Options{Threads: plan.Threads, Reference: true}),
+		devices:   devices,
+		report:    report,
 	}
-	names, opened := make([]string, len(devices)), make([]device.Device, len(devices))
-	for i, open := range devices {
+	for _, open := range devices {
 		d, err := open()
 		if err != nil {
 			return err
 		}
 		// While it is open, the driver keeps a card's context from one check to the next.
 		defer d.Close()
-		names[i], opened[i] = d.Name(), d
-	}
-	reference := cpu.Opener(cpu.Options{Threads: plan.Threads, Reference: true})
-	for _, part := range []struct {
-		name    string
-		levels  []*game.Level
-		batches []Batch
-		games   int
-	}{
-		{plan.Level.Name(), levels[:1], []Batch{{1, 1000}, {33, 300}, {4097, (plan.Steps + 4096) / 4097}}, 1000},
-		{fmt.Sprint(len(levels)-1, " other levels"), levels[1:], []Batch{{1, 50}, {33, 30}}, 8},
-	} {
-		total, failures := 0, make([]error, len(devices))
-		for _, level := range part.levels {
-			steps, inSteps, err := Steps(ctx, level, plan.Seed, part.batches, reference, devices)
-			if err != nil {
-				return err
-			}
-			inGames, err := Games(ctx, level, plan.Seed, part.games, reference, devices)
-			if err != nil {
-				return err
-			}
-			for i := range devices {
-				if failure := cmp.Or(inSteps[i], inGames[i]); failure != nil && failures[i] == nil {
-					failures[i] = fmt.Errorf("on %s: %w", level.Name(), failure)
-				}
-			}
-			total += steps
-		}
-		for i, failure := range failures {
-			agreed := fmt.Sprintf("%d steps and %d whole games agree", total, len(part.levels)*part.games*len(policies))
-			report(newCheck("env, "+part.name, names[i], agreed, failure))
-		}
+		s.opened = append(s.opened, d)
 	}
 
-	if err := searchLevels(ctx, levels, plan.Seed, reference, devices, names, report); err != nil {
+	if err := s.checkPlannedLevel(ctx); err != nil {
 		return err
 	}
-
-	for i, open := range devices {
-		checks, err := learningChecks(plan, opened[i], reference, open)
-		if err != nil {
-			return err
-		}
-		for _, check := range checks {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			passed, failure := check.run()
-			report(newCheck(check.name, names[i], passed, failure))
-		}
+	if err := s.checkOtherLevels(ctx, others); err != nil {
+		return err
 	}
-	return nil
+	if err := s.checkSearch(ctx, append([]*game.Level{plan.Level}, others...)); err != nil {
+		return err
+	}
+	return s.checkLearning(ctx)
 }
 
-func newCheck(name, device, passed string, failure error) Check {
-	if failure != nil {
-		return Check{name, device, false, failure.Error()}
+// otherLevels returns the levels that are checked in brief, beside the planned one.
+func otherLevels(planned *game.Level) ([]*game.Level, error) {
+	// Small and crowded boards reach what Classic almost never does: shuffles and long cascades.
+	rectangles := []struct{ rows, cols, colors, moves int }{{3, 3, 7, 20}, {5, 11, 4, 10}, {16, 8, 3, 3}}
+	var levels []*game.Level
+	for _, r := range rectangles {
+		level, err := game.Rectangle(r.rows, r.cols, r.colors, r.moves)
+		if err != nil {
+			return nil, err
+		}
+		levels = append(levels, level)
 	}
-	return Check{name, device, true, passed}
+	for _, level := range game.Builtins() {
+		if !level.SameGame(planned) {
+			levels = append(levels, level)
+		}
+	}
+	return levels, nil
+}
+
+// suite is what all the checks of a Run share.
+type suite struct {
+	Plan
+	reference device.Opener
+	// Each check opens the devices anew. opened has one of each, to tell its name and kind.
+	devices []device.Opener
+	opened  []device.Device
+	report  func(Check)
+}
+
+// reportOn reports a check on one of the devices. passed is what to say if there was no failure.
+func (s suite) reportOn(index int, name, passed string, failure error) {
+	check := Check{Name: name, Device: s.opened[index].Name(), Passed: true, Detail: passed}
+	if failure != nil {
+		check.Passed = false
+		check.Detail = failure.Error()
+	}
+	s.report(check)
+}
+
+// firstFailures has the first failure of each device, over several levels.
+type firstFailures []error
+
+func (f firstFailures) add(level *game.Level, found []error) {
+	for i, failure := range found {
+		if f[i] == nil && failure != nil {
+			f[i] = fmt.Errorf("on %s: %w", level.Name(), failure)
+		}
+	}
 }
