@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/format/tensorfile"
 	"github.com/match3-sim/match3/internal/nn"
 	"github.com/match3-sim/match3/internal/nn/model"
 )
@@ -105,7 +106,7 @@ func (n *Network) download(buffer device.Span) ([]nn.Tensor, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !nn.Finite(tensors) {
+	if !tensorfile.Finite(tensors) {
 		return nil, ErrDiverged
 	}
 	return tensors, nil

@@ -99,6 +99,3 @@ func (a Architecture) eachWeight(tensors []Tensor, flat []float32, visit func(pl
 		}
 	}
 }
-
-// Finite reports whether no value is NaN or infinite.
-func Finite(tensors []Tensor) bool { return tensorfile.Finite(tensors) }

@@ -2,22 +2,19 @@ package verify
 
 import (
 	"github.com/match3-sim/match3/internal/device"
-	"github.com/match3-sim/match3/internal/format/tensorfile"
 	"github.com/match3-sim/match3/internal/learn"
 	"github.com/match3-sim/match3/internal/learn/actorcritic"
 	"github.com/match3-sim/match3/internal/learn/dqn"
 	"github.com/match3-sim/match3/internal/nn/model"
 )
 
-// anyLearner is a *dqn.Learner or a *actorcritic.Learner.
-type anyLearner interface {
-	Step() error
-	Moves() int
+// networkLearner is a learner that trains a neural network.
+type networkLearner interface {
+	learn.Learner
 	Model() (*model.Model, error)
-	Save(*tensorfile.File) error
 }
 
-func newLearner(d device.Device, s learn.Settings) (anyLearner, error) {
+func newLearner(d device.Device, s learn.Settings) (networkLearner, error) {
 	if s.WithDefaults().Algorithm == learn.DQN {
 		return dqn.New(d, s)
 	}
@@ -25,11 +22,10 @@ func newLearner(d device.Device, s learn.Settings) (anyLearner, error) {
 }
 
 // squaredError returns the mean loss of a learner's values.
-func squaredError(l anyLearner) (float64, error) {
-	if l, ok := l.(*dqn.Learner); ok {
-		report, err := l.Report()
+func squaredError(l networkLearner) (float64, error) {
+	report, err := l.Report()
+	if _, isDQN := l.(*dqn.Learner); isDQN {
 		return report.Loss, err
 	}
-	report, err := l.(*actorcritic.Learner).Report()
 	return report.ValueLoss, err
 }
