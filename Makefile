@@ -111,18 +111,20 @@ lint: $(TOOLS)/lint/ready $(TOOLS)/pytorch/ready
 	$(linters)/golangci-lint run --build-tags '$(tags)' ./...
 	cd tools/simdgen && $(linters)/golangci-lint run ./...
 	$(linters)/clang-format --dry-run --Werror $(c_sources)
-	$(linters)/shellcheck .ci/* compat/*.sh tools/build-kernels.sh tools/gpucheck/*.sh tools/release/*.sh slurm/*.sbatch slurm/test/*.sh
+	$(linters)/shellcheck .ci/* compat/*.sh tools/*.sh tools/gpucheck/*.sh tools/release/*.sh slurm/*.sbatch slurm/test/*.sh
 	$(linters)/ruff check .
 	$(linters)/ruff format --check .
 	$(linters)/mypy --strict --python-executable $(TOOLS)/pytorch/bin/python bench/pytorch_dqn.py \
 		python/match3 python/examples python/*.py compat/*.py
 
 kernels: toolchain
+	go run ./tools/abigen
 	tools/build-kernels.sh '$(nvcc)' kernels/gen
 
 # Fails when the committed constants, kernels or assembly are not what their sources give.
 check-generated: toolchain
 	go run ./tools/tablegen -check
+	go run ./tools/abigen -check
 	tools/build-kernels.sh '$(nvcc)' build/kernels --check
 	go -C tools/simdgen run . -out '$(CURDIR)/build/kernels/kernels_amd64.s' -stubs '$(CURDIR)/build/kernels/stubs' -pkg simd
 	@diff -qI '^// Code generated' build/kernels/kernels_amd64.s internal/device/cpu/simd/kernels_amd64.s && \

@@ -60,3 +60,4 @@ build search 75 80 90 100 120 &
 build match3 75 80 86 90 100 120
 wait $!
 wait $tensor
+[[ -n $check ]] || ../../tools/stamp-kernels.sh

@@ -1,19 +1,22 @@
 package device
 
 // These operations serve the C library. They read and write memory that a caller owns, by its
-// address on the device. The structs mirror those in kernels/env/arrays.h. On the CPU they need cgo.
+// address on the device. On the CPU they need cgo.
 
 // Arrays holds the addresses of a caller's arrays, which match3.h describes. One that is 0 is skipped.
 type Arrays struct {
-	Observations, Masks, Rewards, Certain, Scores, Moves uint64
-	Status, Illegal, Terminated, Truncated, Ended        uint64
+	Observations, Masks                           uint64 `abi:"u8*"`
+	Rewards                                       uint64 `abi:"float*"`
+	Certain, Scores, Moves                        uint64 `abi:"i32*"`
+	Status, Illegal, Terminated, Truncated, Ended uint64 `abi:"u8*"`
 }
 
 // Call is what changes from one run of these operations to the next.
 type Call struct {
 	Out Arrays
 	// Actions is the address of a signed integer of ActionBytes, 4 or 8, for each board.
-	Actions, ActionBytes uint64
+	Actions     uint64 `abi:"const void*"`
+	ActionBytes uint64
 	// Accept sets Refused to one more than a board whose action is out of range, if there is one.
 	// Conclude sets AnyEnded to 1 if a game has ended.
 	Refused, AnyEnded uint64

@@ -4,7 +4,8 @@
 // into a Program. On CUDA a Program is a graph; on the CPU it is a list of threaded functions.
 // Everything that changes between runs of a Program, counters included, lives in buffers, so a run
 // moves no data between host and device. Packages cpu and gpu are the implementations. The first
-// can also run the env operations on the reference rules.
+// can also run the env operations on the reference rules. Package abi declares what both share with
+// the C++ code in kernels/.
 package device
 
 // Kind is the sort of hardware behind a Device.

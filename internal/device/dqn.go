@@ -2,8 +2,7 @@ package device
 
 import "github.com/match3-sim/match3/game"
 
-// The structs that buffers hold mirror those in kernels/learn/dqn.cuh. Action values are float32
-// [tile][action][lane], and counters are one uint64.
+// These are the operations of DQN. Action values are float32 [tile][action][lane].
 
 // Exploration is ε's schedule: a straight line from Start to End over Span moves, then level.
 type Exploration struct {
@@ -29,7 +28,8 @@ type Move struct {
 }
 
 // PlayTally and GoalTally add up one board's finished games, though Reward counts every move.
-// LossTally adds up one batch position's squared errors and action values. Having one each spares atomic additions, whose order would vary.
+// LossTally adds up one batch position's squared errors and action values.
+// Having one each spares atomic additions, whose order would vary.
 type (
 	PlayTally struct{ Games, Score float64 }
 	GoalTally struct{ Wins, JellyLeft, Reward float64 }

@@ -5,8 +5,6 @@ import (
 	"github.com/match3-sim/match3/internal/env/packed"
 )
 
-// The structs that buffers hold mirror those in kernels/env/env.h.
-
 // Series says which games are played: board i starts with game FirstGame+i.
 type Series struct{ Seed, FirstGame uint64 }
 

@@ -91,7 +91,7 @@ type Blend struct {
 	Output Buffer[Activation]
 }
 
-// Optimizer mirrors the struct in kernels/learn/optimizer.cuh. SGD ignores the betas and Epsilon.
+// Optimizer holds an optimizer's settings. SGD ignores the betas and Epsilon.
 type Optimizer struct {
 	Rate, Beta1, Beta2, Epsilon float32
 	// TargetEvery is the number of updates from one copy of Weights into Target to the next,

@@ -6,7 +6,7 @@ import (
 	"github.com/match3-sim/match3/internal/chance"
 )
 
-// The structs that buffers hold mirror those in kernels/learn/policy.cuh. A policy's Outputs are float32
+// These are the operations of PPO and A3C. A policy's Outputs are float32
 // [tile][output][lane]: a logit for each action, and then the board's value. Its probabilities are
 // the softmax over the legal actions alone.
 

@@ -3,7 +3,7 @@ package device
 import "github.com/match3-sim/match3/game"
 
 // Reward is Scale · (certain score + ChanceWeight · chance score), plus a weight for each unit by
-// which a move comes nearer to a goal, plus Win if it wins. It mirrors the struct in kernels/learn/dqn.cuh.
+// which a move comes nearer to a goal, plus Win if it wins.
 type Reward struct {
 	Scale, ChanceWeight            float32
 	Win, Jelly, Score, Ingredients float32
@@ -12,18 +12,21 @@ type Reward struct {
 
 // GoalReward returns the reward that gives each of a level's goals an equal share of 1, and more for a win.
 func GoalReward(goals game.Goals, win float32) Reward {
-	r := Reward{Win: win}
-	sizes := map[*float32]int{&r.Jelly: goals.Jelly, &r.Score: goals.Score, &r.Ingredients: goals.Ingredients}
-	for color, count := range goals.Collect {
-		sizes[&r.Collect[color]] = count
-	}
-	for weight, size := range sizes {
-		if size == 0 {
-			delete(sizes, weight)
+	count := 0
+	for _, size := range append([]int{goals.Jelly, goals.Score, goals.Ingredients}, goals.Collect[:]...) {
+		if size != 0 {
+			count++
 		}
 	}
-	for weight, size := range sizes {
-		*weight = 1 / float32(size*len(sizes))
+	weight := func(size int) float32 {
+		if size == 0 {
+			return 0
+		}
+		return 1 / float32(size*count)
+	}
+	r := Reward{Win: win, Jelly: weight(goals.Jelly), Score: weight(goals.Score), Ingredients: weight(goals.Ingredients)}
+	for color, size := range goals.Collect {
+		r.Collect[color] = weight(size)
 	}
 	return r
 }

@@ -1,6 +1,6 @@
 package device
 
-// Budget is how much a Search does for one move. It mirrors the struct in kernels/search/search.h.
+// Budget is how much a Search does for one move.
 //
 // The Width moves with the best afterstates each meet the same Samples imagined futures. The better
 // half of them go on to twice as many more, and so on until one is left. A future is Depth moves with
@@ -16,7 +16,7 @@ type Budget struct {
 	Blend int64
 }
 
-// MaxWidth is kMaxWidth in kernels/search/search.h.
+// MaxWidth is the most moves that a Search samples futures for.
 const MaxWidth = 32
 
 // Search writes a choice for each board into Actions, with 0 where no move is legal. A choice
@@ -41,8 +41,6 @@ type Preview struct {
 	Stride int
 }
 
-// The structs below mirror those in kernels/learn/afterstate.h.
-
 // TDSchedule says how TDUpdate steps. The Rate, in units of 2⁻³⁰, falls in a straight line to 0 over Span
 // moves. The Discount is in units of 2⁻¹⁶. If Mirror is 1, each board's mirror image learns as well.
 type TDSchedule struct{ Rate, Span, Discount, Mirror int64 }
@@ -54,7 +52,7 @@ type TDStep struct{ MovesLeft, Status, Step, Due int32 }
 // goals 1 for a win. Values are in ErrorParts of a piece or of a sure win, and so are ErrorSquares.
 type TDTally struct{ Games, Returns, Updates, ErrorSquares, Value int64 }
 
-// ErrorParts is kErrorParts in kernels/learn/afterstate.h.
+// ErrorParts is the number of parts of a piece, or of a sure win, that a TDTally counts in.
 const ErrorParts = 1 << 16
 
 // TDUpdate comes between the choice of Actions and their Step. It moves the value of each board's last

@@ -1,16 +1,29 @@
-// What every kernel shares. Each parameter is 8 bytes, because gorgonia.org/cu copies exactly that.
+// What every kernel shares. A kernel takes one struct by value, which gen/args.h declares.
 #pragma once
 
-#include "bits.h"
+#include "../gen/args.h"
 
 #define M3_KERNEL(...) extern "C" __global__ void __launch_bounds__(__VA_ARGS__)
 
+// Makes the kernels classic_NAME, plain_NAME and full_NAME, with some launch bounds. Each calls
+// run_kernel(env, args) with its own engine's Env.
+#define M3_ENGINE_KERNELS(name, ...)                       \
+  M3_ENGINE_KERNEL(classic, ClassicEnv, name, __VA_ARGS__) \
+  M3_ENGINE_KERNEL(plain, PlainEnv, name, __VA_ARGS__)     \
+  M3_ENGINE_KERNEL(full, FullEnv, name, __VA_ARGS__)
+
+#define M3_ENGINE_KERNEL(prefix, Engine, name, ...)                      \
+  M3_KERNEL(__VA_ARGS__) prefix##_##name(const kernel_args::name args) { \
+    enter<Engine>(args.level, args);                                     \
+  }
+
 namespace match3 {
 
-constexpr int kWarpSize = 32;
-
-// The block sizes of the env kernels and of the job kernels; gpu.itemThreads and jobThreads in Go.
-constexpr int kItemThreads = 128, kJobThreads = 256;
+// The level is a parameter of its own so that the compiler knows that no store reaches it.
+template <class Engine, class Args>
+M3_FN void enter(const LevelData* __restrict__ level, const Args& args) {
+  run_kernel(Engine(*level), args);
+}
 
 M3_FN i64 item() { return i64(blockIdx.x) * kItemThreads + threadIdx.x; }
 M3_FN u32 lane_index() { return threadIdx.x % kWarpSize; }
@@ -27,17 +40,5 @@ M3_FN u32 fresh(u32 value) {
   asm volatile("" : "+r"(value));
   return value;
 }
-
-// A pointer that was itself read from memory. The compiler cannot know that it leads to global
-// memory, and would use the slower generic loads and stores.
-template <class T>
-struct Global {
-  T* pointer;
-
-  M3_FN operator T*() const {
-    __builtin_assume(__isGlobal(pointer));
-    return pointer;
-  }
-};
 
 }  // namespace match3

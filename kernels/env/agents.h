@@ -5,20 +5,17 @@
 
 namespace match3 {
 
-// The values of device.Policy in Go.
-enum class Policy : u64 { kRandom, kGreedy, kLookahead };
-
 template <class Rules, class Bits = typename Rules::Bits>
 M3_FN Swaps<Bits> best_swaps(const Rules& rules, const typename Rules::Packed& board,
-                             Policy policy) {
-  if (policy == Policy::kRandom) return board.legal;
+                             BuiltinAgent agent) {
+  if (agent == BuiltinAgent::kRandom) return board.legal;
   Swaps<Bits> best = {}, left = board.legal;
   int best_value = -1;
   while (left.any()) {
     const bool down = !left.right;
     const Swaps<Bits> one = {lowest(left.right), down ? lowest(left.down) : 0};
     const Swap swap = {lowest_index(one.right | one.down), down};
-    const int value = rules.rate(board, swap, policy == Policy::kGreedy);
+    const int value = rules.rate(board, swap, agent == BuiltinAgent::kGreedy);
     const Bits keep = all_if<Bits>(value <= best_value), add = all_if<Bits>(value >= best_value);
     best = {(best.right & keep) | (one.right & add), (best.down & keep) | (one.down & add)};
     best_value = value > best_value ? value : best_value;
@@ -27,11 +24,11 @@ M3_FN Swaps<Bits> best_swaps(const Rules& rules, const typename Rules::Packed& b
   return best;
 }
 
-// The policy's choice for move number `move` on a board that has a legal swap.
+// The agent's choice for move number `move` on a board that has a legal swap.
 template <class Rules, class Bits = typename Rules::Bits>
-M3_FN Swap choose(const Rules& rules, const typename Rules::Packed& board, Policy policy, u64 seed,
-                  u64 game, int move) {
-  const Swaps<Bits> best = best_swaps(rules, board, policy);
+M3_FN Swap choose(const Rules& rules, const typename Rules::Packed& board, BuiltinAgent agent,
+                  u64 seed, u64 game, int move) {
+  const Swaps<Bits> best = best_swaps(rules, board, agent);
   const int sideways = count(best.right);
   const int n = int(Stream(seed, Purpose::kAgent, game, move).below(sideways + count(best.down)));
   const bool down = n >= sideways;

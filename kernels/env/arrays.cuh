@@ -1,26 +1,9 @@
 // The kernels of arrays.h. A thread has one board, except in `deliver`, where a warp has one and
-// neighboring threads write neighboring bytes.
+// neighboring threads write neighboring bytes. gpu/arrays.go launches them.
 #pragma once
 
 #include "../base/thread.cuh"
 #include "arrays.h"
-
-#define M3_ARRAY_KERNELS(name, Engine)                                                            \
-  M3_KERNEL(kItemThreads)                                                                         \
-  name##_conclude(const LevelData* __restrict__ level, i64 batch, const Series* series,           \
-                  u64 max_illegal, Engine::Packed* boards, Progress* progress, Outcome* outcomes, \
-                  u32* streaks, Call* call) {                                                     \
-    if (item() < batch && conclude(Engine(*level), *series, item(), batch, max_illegal, boards,   \
-                                   progress, outcomes, streaks)) {                                \
-      mark(call->any_ended, 1);                                                                   \
-    }                                                                                             \
-  }                                                                                               \
-  M3_KERNEL(kItemThreads)                                                                         \
-  name##_deliver(const LevelData* __restrict__ level, i64 batch, u64 compact,                     \
-                 const Engine::Packed* __restrict__ boards, const Outcome* outcomes,              \
-                 const Call* call) {                                                              \
-    deliver(Engine(*level), batch, compact, boards, outcomes, call->out);                         \
-  }
 
 namespace match3 {
 
@@ -30,10 +13,21 @@ M3_FN void mark(u64& flag, u64 value) {
 }
 
 // Where several actions are out of range, the last one is reported.
-M3_KERNEL(kItemThreads) accept_actions(i64 batch, u64 action_count, i32* actions, Call* call) {
-  if (item() < batch && !accept(*call, item(), action_count, actions))
-    mark(call->refused, item() + 1);
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const AcceptArgs& args) {
+  if (item() >= args.count) return;
+  const bool in_range = accept(*args.call, item(), env.rules.actions(), args.actions);
+  if (!in_range) mark(args.call->refused, item() + 1);
 }
+M3_ENGINE_KERNELS(accept, kItemThreads)
+
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const ConcludeArgs& args) {
+  if (item() >= args.count) return;
+  const bool ended = conclude(env, args, item());
+  if (ended) mark(args.call->any_ended, 1);
+}
+M3_ENGINE_KERNELS(conclude, kItemThreads)
 
 template <class Plane>
 M3_FN void write_by_warp(const Plane& plane, int cells, u8* out) {
@@ -44,7 +38,7 @@ M3_FN void write_by_warp(const Plane& plane, int cells, u8* out) {
 
 template <class Engine>
 M3_FN void deliver(const Engine& env, i64 batch, bool compact,
-                   const typename Engine::Packed* boards, const Outcome* outcomes,
+                   const typename Engine::Packed* __restrict__ boards, const Outcome* outcomes,
                    const Arrays out) {
   const i64 i = item() / kLanes;
   if (i >= batch) return;
@@ -68,8 +62,11 @@ M3_FN void deliver(const Engine& env, i64 batch, bool compact,
   }
 }
 
-M3_ARRAY_KERNELS(classic, ClassicEnv)
-M3_ARRAY_KERNELS(plain, PlainEnv)
-M3_ARRAY_KERNELS(full, FullEnv)
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const DeliverArgs& args) {
+  deliver(env, args.count, args.compact, as_boards<Engine>(args.boards), args.outcomes,
+          args.call->out);
+}
+M3_ENGINE_KERNELS(deliver, kItemThreads)
 
 }  // namespace match3

@@ -1,24 +1,11 @@
 // What the C library adds to the batch env, for one board: taking actions from a caller's array,
-// and filling the caller's arrays. internal/device/arrays.go documents and mirrors it.
+// and filling the caller's arrays. internal/device/arrays.go documents it.
 #pragma once
 
+#include "../gen/args.h"
 #include "env.h"
 
 namespace match3 {
-
-struct Arrays {
-  u8 *observations, *masks;
-  float* rewards;
-  i32 *certain, *scores, *moves;
-  u8 *status, *illegal, *terminated, *truncated, *ended;
-};
-
-struct Call {
-  Arrays out;
-  const void* actions;
-  u64 action_bytes;
-  u64 refused, any_ended;
-};
 
 // Returns whether the action is in range.
 M3_FN bool accept(const Call& call, i64 i, u64 action_count, i32* actions) {
@@ -34,17 +21,16 @@ M3_FN bool has_ended(const Outcome& outcome) {
 
 // Returns whether the board's game has ended, by the step or by this.
 template <class Engine>
-M3_FN bool conclude(const Engine& env, Series series, i64 i, i64 batch, u32 max_illegal,
-                    typename Engine::Packed* boards, Progress* progress, Outcome* outcomes,
-                    u32* streaks) {
-  u32 streak = outcomes[i].flags & kIllegal ? streaks[i] + 1 : 0;
-  if (streak == max_illegal) {
+M3_FN bool conclude(const Engine& env, const ConcludeArgs& args, i64 i) {
+  u32 streak = args.outcomes[i].flags & kIllegal ? args.streaks[i] + 1 : 0;
+  if (streak == u32(args.max_illegal)) {
     streak = 0;
-    outcomes[i].flags |= kTruncated;
-    env.reset({series.seed, progress[i].game + batch - i}, i, boards, progress);
+    args.outcomes[i].flags |= kTruncated;
+    const Series next = {args.series->seed, args.progress[i].game + args.count - i};
+    env.reset(next, i, as_boards<Engine>(args.boards), args.progress);
   }
-  streaks[i] = streak;
-  return has_ended(outcomes[i]);
+  args.streaks[i] = streak;
+  return has_ended(args.outcomes[i]);
 }
 
 M3_FN void deliver_outcome(const Arrays& out, i64 i, const Outcome outcome) {

@@ -1,50 +1,10 @@
 // The env kernels, once for each engine. A thread holds one board in registers, except in
-// `observe` and `encode`, where neighboring threads write neighboring values.
+// `observe` and `encode`, where neighboring threads write neighboring values. gpu/env.go launches
+// them.
 #pragma once
 
 #include "../base/thread.cuh"
 #include "env.h"
-
-#define M3_ENV_KERNELS(name, Engine)                                                               \
-  M3_KERNEL(kItemThreads)                                                                          \
-  name##_reset(const LevelData* __restrict__ level, i64 batch, const Series* series,               \
-               Engine::Packed* boards, Progress* progress) {                                       \
-    if (item() < batch) Engine(*level).reset(*series, item(), boards, progress);                   \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads)                                                                          \
-  name##_step(const LevelData* __restrict__ level, i64 batch, const Series* series,                \
-              Engine::Packed* boards, Progress* progress, const i32* actions, Outcome* outcomes,   \
-              Engine::Packed* after) {                                                             \
-    step(Engine(*level), *series, batch, boards, progress, actions, outcomes, after);              \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads)                                                                          \
-  name##_suggest(const LevelData* __restrict__ level, i64 batch, const Series* series,             \
-                 Policy policy, const Engine::Packed* boards, const Progress* progress,            \
-                 i32* actions) {                                                                   \
-    if (item() >= batch) return;                                                                   \
-    Engine(*level).suggest(*series, policy, item(), boards, progress, actions);                    \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads)                                                                          \
-  name##_play(const LevelData* __restrict__ level, i64 batch, const Series* series, Policy policy, \
-              Outcome* outcomes) {                                                                 \
-    if (item() < batch) Engine(*level).play(*series, policy, item(), outcomes);                    \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads)                                                                          \
-  name##_mask(const LevelData* __restrict__ level, i64 batch, const Engine::Packed* boards,        \
-              u64* masks) {                                                                        \
-    if (item() < batch) mask(Engine(*level), boards, masks);                                       \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads)                                                                          \
-  name##_observe(const LevelData* __restrict__ level, i64 batch,                                   \
-                 const Engine::Packed* __restrict__ boards, u8* planes) {                          \
-    observe(Engine(*level), batch, boards, planes);                                                \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads)                                                                          \
-  name##_encode(const LevelData* __restrict__ level, i64 batch, const Engine::Packed* boards,      \
-                float* input) {                                                                    \
-    if (item() / kLanes * kLanes >= batch) return;                                                 \
-    Engine(*level).encode(item(), blockIdx.y, batch, boards, input);                               \
-  }
 
 namespace match3 {
 
@@ -126,7 +86,7 @@ M3_FN void mask(const Engine& env, const typename Engine::Packed* boards, u64* m
 
 // A warp writes one board's planes, a byte for each cell.
 template <class Engine>
-M3_FN void observe(const Engine& env, i64 batch, const typename Engine::Packed* boards,
+M3_FN void observe(const Engine& env, i64 batch, const typename Engine::Packed* __restrict__ boards,
                    u8* planes) {
   const i64 i = item() / kLanes;
   if (i >= batch) return;
@@ -148,8 +108,55 @@ M3_FN void observe(const Engine& env, i64 batch, const typename Engine::Packed* 
   }
 }
 
-M3_ENV_KERNELS(classic, ClassicEnv)
-M3_ENV_KERNELS(plain, PlainEnv)
-M3_ENV_KERNELS(full, FullEnv)
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const ResetArgs& args) {
+  if (item() >= args.count) return;
+  env.reset(*args.series, item(), as_boards<Engine>(args.boards), args.progress);
+}
+M3_ENGINE_KERNELS(reset, kItemThreads)
+
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const StepArgs& args) {
+  step(env, *args.series, args.count, as_boards<Engine>(args.boards), args.progress, args.actions,
+       args.outcomes, as_boards<Engine>(args.after));
+}
+M3_ENGINE_KERNELS(step, kItemThreads)
+
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const SuggestArgs& args) {
+  if (item() >= args.count) return;
+  env.suggest(*args.series, args.agent, item(), as_boards<Engine>(args.boards), args.progress,
+              args.actions);
+}
+M3_ENGINE_KERNELS(suggest, kItemThreads)
+
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const PlayArgs& args) {
+  if (item() >= args.count) return;
+  env.play(*args.series, args.agent, item(), args.outcomes);
+}
+M3_ENGINE_KERNELS(play, kItemThreads)
+
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const MaskArgs& args) {
+  if (item() >= args.count) return;
+  mask(env, as_boards<Engine>(args.boards), args.masks);
+}
+M3_ENGINE_KERNELS(mask, kItemThreads)
+
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const ObserveArgs& args) {
+  int8_t* planes = args.planes;
+  observe(env, args.count, as_boards<Engine>(args.boards), reinterpret_cast<u8*>(planes));
+}
+M3_ENGINE_KERNELS(observe, kItemThreads)
+
+// Each row of the grid writes one plane, for whole tiles of samples.
+template <class Engine>
+M3_FN void run_kernel(const Engine& env, const EncodeArgs& args) {
+  if (item() / kLanes * kLanes >= args.count) return;
+  env.encode(item(), blockIdx.y, args.count, as_boards<Engine>(args.boards), args.input);
+}
+M3_ENGINE_KERNELS(encode, kItemThreads)
 
 }  // namespace match3

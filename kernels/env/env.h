@@ -1,5 +1,5 @@
 // The batch env's work for one board. CUDA gives each call a thread; the CPU loops over them.
-// internal/device documents each operation and mirrors these structs.
+// internal/device documents each operation.
 #pragma once
 
 #include "../rules/full.h"
@@ -8,27 +8,6 @@
 #include "observation.h"
 
 namespace match3 {
-
-struct Series {
-  u64 seed, first_game;
-};
-
-struct alignas(16) Progress {
-  u64 game;
-  i32 moves, score;
-};
-
-struct alignas(16) Outcome {
-  i32 score, certain, game_score;
-  u16 game_moves;
-  Status status;
-  u8 flags;
-};
-
-constexpr u8 kIllegal = 1, kShuffled = 2, kTruncated = 4;
-
-// Networks read samples in tiles of this many, with the sample varying fastest.
-constexpr int kLanes = 32;
 
 M3_FN i32 add_scores(u32 total, u32 score) { return least<u32>(total + score, INT32_MAX); }
 
@@ -73,23 +52,23 @@ struct Env {
     progress[i] = now;
   }
 
-  M3_FN void suggest(Series series, Policy policy, i64 i, const Packed* boards,
+  M3_FN void suggest(Series series, BuiltinAgent agent, i64 i, const Packed* boards,
                      const Progress* progress, i32* actions) const {
     const Packed board = boards[i];
     const Progress now = progress[i];
     actions[i] =
         board.legal.any()
-            ? rules.action_of(choose(rules, board, policy, series.seed, now.game, now.moves + 1))
+            ? rules.action_of(choose(rules, board, agent, series.seed, now.game, now.moves + 1))
             : 0;
   }
 
-  M3_FN void play(Series series, Policy policy, i64 i, Outcome* outcomes) const {
+  M3_FN void play(Series series, BuiltinAgent agent, i64 i, Outcome* outcomes) const {
     const u64 game = series.first_game + i;
     Packed board = rules.start(series.seed, game);
     Outcome end = {0, 0, 0, 0, board.legal.any() ? Status::kPlaying : Status::kStuck, 0};
     while (end.status == Status::kPlaying) {
       const int number = ++end.game_moves;
-      const Swap swap = choose(rules, board, policy, series.seed, game, number);
+      const Swap swap = choose(rules, board, agent, series.seed, game, number);
       const MoveResult move = rules.template play<false>(board, swap, series.seed, game, number);
       end.game_score = add_scores(end.game_score, move.score);
       end.status = move.status;

@@ -1,52 +1,10 @@
 // The module for search, previews and learning afterstates, once for each engine. In `search` a
 // warp has a board, and its lanes share out the moves and then the imagined futures. Elsewhere a
-// thread has one.
+// thread has one. gpu/search.go launches them.
 #include "../base/thread.cuh"
 #include "../learn/afterstate.h"
 #include "../search/preview.h"
 #include "../search/search.h"
-
-#define M3_SEARCH_KERNELS(name, Rules)                                                             \
-  M3_KERNEL(kItemThreads, 1)                                                                       \
-  name##_search(const LevelData* __restrict__ level, i64 batch, const Budget* budget,              \
-                const i32* weights, const u8* idle, const Rules::Packed* boards,                   \
-                const Progress* progress, i32* actions) {                                          \
-    __shared__ Candidate best[kItemThreads / kWarpSize][kMaxWidth];                                \
-    const i64 i = item() / kWarpSize;                                                              \
-    if (i >= batch) return;                                                                        \
-    const Rules rules(*level);                                                                     \
-    const Search<Rules, Warp> search = {rules, {rules, weights}, *budget};                         \
-    const int action =                                                                             \
-        idle && idle[i] ? 0 : search.choose(boards[i], progress[i].moves + 1, best[warp_index()]); \
-    if (lane_index() == 0) actions[i] = action;                                                    \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads, 1)                                                                       \
-  name##_preview(const LevelData* __restrict__ level, i64 batch, i64 stride,                       \
-                 const Rules::Packed* boards, float* planes) {                                     \
-    if (item() < batch)                                                                            \
-      preview(Rules(*level), Rules::Packed(boards[item()]), item(), stride, planes);               \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads, 1)                                                                       \
-  name##_assess(const LevelData* __restrict__ level, i64 batch, const Schedule* schedule,          \
-                const i32* weights, const i64* moves, const Rules::Packed* boards,                 \
-                const Progress* progress, const i32* actions, const Outcome* outcomes,             \
-                Rules::Packed* afterstates, Lesson* lessons, LessonTally* tallies) {               \
-    const i64 i = item();                                                                          \
-    if (i >= batch) return;                                                                        \
-    const Rules rules(*level);                                                                     \
-    Learner<Rules>{rules, {rules, weights}, *schedule}.assess(                                     \
-        boards[i], progress[i], actions[i], outcomes[i], *moves, afterstates + 2 * i,              \
-        lessons + 2 * i, tallies[i]);                                                              \
-  }                                                                                                \
-  M3_KERNEL(kItemThreads, 1)                                                                       \
-  name##_teach(const LevelData* __restrict__ level, i64 batch, const Schedule* schedule,           \
-               i32* weights, const Rules::Packed* afterstates, const Lesson* lessons) {            \
-    const i64 i = item();                                                                          \
-    if (i >= batch) return;                                                                        \
-    const Rules rules(*level);                                                                     \
-    Learner<Rules>{rules, {rules, weights}, *schedule}.teach(afterstates + 2 * i, lessons + 2 * i, \
-                                                             weights);                             \
-  }
 
 namespace match3 {
 
@@ -74,8 +32,38 @@ struct Warp {
   }
 };
 
-M3_SEARCH_KERNELS(classic, PlainRules<ClassicShape>)
-M3_SEARCH_KERNELS(plain, PlainRules<AnyShape>)
-M3_SEARCH_KERNELS(full, FullRules)
+template <class Rules>
+M3_FN void run_kernel(const Env<Rules>& env, const SearchArgs& args) {
+  __shared__ Candidate best[kItemThreads / kWarpSize][kMaxWidth];
+  const i64 i = item() / kWarpSize;
+  if (i >= args.count) return;
+  const Search<Rules, Warp> search = {env.rules, {env.rules, args.weights.pointer}, args.budget};
+  const bool idle = args.idle.pointer && args.idle.pointer[i];
+  const auto& board = as_boards<Rules>(args.boards)[i];
+  const int action =
+      idle ? 0 : search.choose(board, args.progress[i].moves + 1, best[warp_index()]);
+  if (lane_index() == 0) args.actions[i] = action;
+}
+M3_ENGINE_KERNELS(search, kItemThreads, 1)
+
+template <class Rules>
+M3_FN void run_kernel(const Env<Rules>& env, const PreviewArgs& args) {
+  if (item() >= args.count) return;
+  const auto board = as_boards<Rules>(args.boards)[item()];
+  preview(env.rules, board, item(), args.stride, args.planes);
+}
+M3_ENGINE_KERNELS(preview, kItemThreads, 1)
+
+template <class Rules>
+M3_FN void run_kernel(const Env<Rules>& env, const FindStepArgs& args) {
+  if (item() < args.count) find_step(env.rules, args, item());
+}
+M3_ENGINE_KERNELS(find_step, kItemThreads, 1)
+
+template <class Rules>
+M3_FN void run_kernel(const Env<Rules>& env, const ApplyStepArgs& args) {
+  if (item() < args.count) apply_step(env.rules, args, item());
+}
+M3_ENGINE_KERNELS(apply_step, kItemThreads, 1)
 
 }  // namespace match3

@@ -1,5 +1,5 @@
 // DQN's own steps, as jobs for jobs.cuh with a thread for each board or sample. internal/device
-// documents the operations and mirrors the structs that buffers hold.
+// documents the operations, and gpu/dqn.go launches them.
 //
 // These few threads hold up a whole step, so they start many loads before they use any.
 #pragma once
@@ -9,58 +9,30 @@
 
 namespace match3 {
 
-struct Exploration {
-  u64 seed, span;
-  float start, end;
-};
-
 M3_FN int jelly_layers(const FullBoard& board) {
   return count(board.jelly[0]) + count(board.jelly[1]);
 }
 
 // The _rn intrinsics keep products and sums apart, so that rewards match the CPU's bits.
-struct Reward {
-  float scale, chance_weight;
-  float win, jelly, score, ingredients, collect[8];
+M3_FN float for_score(const Reward& reward, Outcome outcome) {
+  const float chance = __fmul_rn(reward.chance_weight, float(outcome.score - outcome.certain));
+  return __fmul_rn(reward.scale, __fadd_rn(float(outcome.certain), chance));
+}
 
-  M3_FN float for_score(Outcome outcome) const {
-    const float chance = __fmul_rn(chance_weight, float(outcome.score - outcome.certain));
-    return __fmul_rn(scale, __fadd_rn(float(outcome.certain), chance));
+M3_FN float with_goals(const Reward& reward, float sum, const FullBoard& before,
+                       const FullBoard& after, bool won) {
+  const auto add = [&](float weight, int units) {
+    sum = __fadd_rn(sum, __fmul_rn(weight, float(units)));
+  };
+  add(reward.jelly, jelly_layers(before) - jelly_layers(after));
+  add(reward.score, before.left.score - after.left.score);
+  add(reward.ingredients, before.left.ingredients - after.left.ingredients);
+  M3_UNROLL
+  for (int color = 0; color < kMaxColors; color++) {
+    add(reward.collect[color], before.left.collect[color] - after.left.collect[color]);
   }
-
-  M3_FN float with_goals(float sum, const FullBoard& before, const FullBoard& after,
-                         bool won) const {
-    const auto add = [&](float weight, int units) {
-      sum = __fadd_rn(sum, __fmul_rn(weight, float(units)));
-    };
-    add(jelly, jelly_layers(before) - jelly_layers(after));
-    add(score, before.left.score - after.left.score);
-    add(ingredients, before.left.ingredients - after.left.ingredients);
-    M3_UNROLL
-    for (int color = 0; color < kMaxColors; color++) {
-      add(collect[color], before.left.collect[color] - after.left.collect[color]);
-    }
-    return won ? __fadd_rn(sum, win) : sum;
-  }
-};
-
-struct alignas(16) Move {
-  i32 action;
-  float reward;
-  i32 terminal, truncated;
-};
-
-struct PlayTally {
-  double games, score;
-};
-
-struct GoalTally {
-  double wins, jelly_left, reward;
-};
-
-struct LossTally {
-  double loss, value;
-};
+  return won ? __fadd_rn(sum, reward.win) : sum;
+}
 
 M3_FN u32 value_at(u32 sample, int index, int width) {
   return (sample / kLanes * width + index) * kLanes + sample % kLanes;
@@ -108,11 +80,13 @@ M3_FN int random_action(const u64* mask, int words, Stream& chance) {
 }
 
 // The boards before and after some moves.
+template <class Word>
 struct BoardPairs {
-  Global<u64> before, after;
+  Global<Word> before, after;
 };
 
-M3_FN void copy_pair(BoardPairs to, i64 to_index, BoardPairs from, i64 from_index, int words) {
+M3_FN void copy_pair(BoardPairs<u64> to, i64 to_index, BoardPairs<const u64> from, i64 from_index,
+                     int words) {
   constexpr int kAtOnce = sizeof(ClassicEnv::Packed) / sizeof(u64);
   M3_NO_UNROLL
   for (int first = 0; first < words; first += kAtOnce) {
@@ -130,106 +104,66 @@ M3_FN void copy_pair(BoardPairs to, i64 to_index, BoardPairs from, i64 from_inde
 }
 
 // The _rn intrinsics keep products and sums apart, so that ε matches the CPU's bits.
-struct Act {
-  i64 actions;
-  Exploration plan;
-  Global<const u64> moves;
-  Global<const float> values;
-  Global<const u64> masks;
-  Global<i32> chosen;
+M3_FN void run(const ActArgs& args, i64 i) {
+  const Exploration& plan = args.exploration;
+  const float done = fminf(float(*args.moves) / float(plan.span), 1);
+  const float epsilon = __fadd_rn(plan.start, __fmul_rn(plan.end - plan.start, done));
+  const int actions = int(args.action_count), words = (actions + 63) / 64;
+  Stream chance(plan.seed, Purpose::kExplore, *args.moves + i, 0);
+  const int action = chance.fraction() < epsilon
+                         ? random_action(args.masks + i * words, words, chance)
+                         : best_action(args.values, args.masks, i, actions, actions).action;
+  args.actions[i] = max(action, 0);
+}
 
-  M3_FN void run(i64 i) const {
-    const float done = fminf(float(*moves) / float(plan.span), 1);
-    const float epsilon = __fadd_rn(plan.start, __fmul_rn(plan.end - plan.start, done));
-    const int words = int(actions + 63) / 64;
-    Stream chance(plan.seed, Purpose::kExplore, *moves + i, 0);
-    const int action = chance.fraction() < epsilon
-                           ? random_action(masks + i * words, words, chance)
-                           : best_action(values, masks, i, int(actions), int(actions)).action;
-    chosen[i] = max(action, 0);
+M3_FN void run(const RememberArgs& args, i64 i) {
+  const i64 slot = (*args.moves + i) % args.capacity;
+  const Outcome outcome = args.outcomes[i];
+  const bool over = outcome.status != Status::kPlaying, won = outcome.status == Status::kWon;
+  const bool truncated = over && (outcome.flags & kTruncated);
+  Move move = {args.actions[i], for_score(args.reward, outcome), over && !truncated, truncated};
+  GoalTally goals = args.goal_tallies[i];
+  // Only a full board has goals or jelly.
+  if (args.board_words == sizeof(FullBoard) / sizeof(u64)) {
+    const FullBoard& after = as_boards<FullEnv>(args.after)[i];
+    move.reward =
+        with_goals(args.reward, move.reward, as_boards<FullEnv>(args.before)[i], after, won);
+    if (over) goals.wins += won, goals.jelly_left += jelly_layers(after);
   }
-};
+  copy_pair({args.replay_before, args.replay_after}, slot, {args.before, args.after}, i,
+            int(args.board_words));
+  args.replay_moves[slot] = move;
+  goals.reward += move.reward;
+  args.goal_tallies[i] = goals;
+  if (over)
+    args.tallies[i] = {args.tallies[i].games + 1, args.tallies[i].score + outcome.game_score};
+}
 
-struct Remember {
-  i64 board_words, capacity;
-  Reward reward;
-  Global<const u64> moves;
-  BoardPairs played;
-  Global<const i32> actions;
-  Global<const Outcome> outcomes;
-  BoardPairs kept;
-  Global<Move> kept_moves;
-  Global<PlayTally> tallies;
-  Global<GoalTally> goal_tallies;
+M3_FN void run(const SampleArgs& args, i64 i) {
+  const u64 filled = least<u64>(*args.moves, args.capacity);
+  const i64 slot = Stream(args.seed, Purpose::kReplay, *args.updates, u32(i)).below(filled);
+  const Move move = args.replay_moves[slot];
+  copy_pair({args.batch_before, args.batch_after}, i, {args.replay_before, args.replay_after}, slot,
+            int(args.board_words));
+  args.batch_moves[i] = move;
+}
 
-  M3_FN void run(i64 i) const {
-    const i64 slot = (*moves + i) % capacity;
-    const Outcome outcome = outcomes[i];
-    const bool over = outcome.status != Status::kPlaying, won = outcome.status == Status::kWon;
-    const bool truncated = over && (outcome.flags & kTruncated);
-    Move move = {actions[i], reward.for_score(outcome), over && !truncated, truncated};
-    GoalTally goals = goal_tallies[i];
-    // Only a full board has goals or jelly.
-    if (board_words == sizeof(FullBoard) / sizeof(u64)) {
-      const FullBoard& after = full_board(played.after, i);
-      move.reward = reward.with_goals(move.reward, full_board(played.before, i), after, won);
-      if (over) goals.wins += won, goals.jelly_left += jelly_layers(after);
-    }
-    copy_pair(kept, slot, played, i, int(board_words));
-    kept_moves[slot] = move;
-    goals.reward += move.reward;
-    goal_tallies[i] = goals;
-    if (over) tallies[i] = {tallies[i].games + 1, tallies[i].score + outcome.game_score};
+M3_FN void run(const TDLossArgs& args, i64 i) {
+  const int actions = int(args.action_count);
+  const Move move = args.sampled[i];
+  const LossTally tally = args.tallies[i];
+  const float value = args.values[value_at(i, move.action, actions)];
+  const int next =
+      move.terminal ? -1
+                    : best_action(args.next_choices, args.next_masks, i, actions, actions).action;
+  const float future = next < 0 ? 0 : args.next_values[value_at(i, next, actions)];
+  const float error = value - (move.reward + args.discount * future);
+  const float slope = 2 * error / float(args.samples);
+  float* grad = args.value_grad + value_at(i, 0, actions);
+  for (int action = 0; action < actions; action++) {
+    grad[action * kLanes] = action == move.action ? slope : 0;
   }
-
-  M3_FN static const FullBoard& full_board(const u64* boards, i64 i) {
-    return reinterpret_cast<const FullBoard*>(boards)[i];
-  }
-};
-
-struct Sample {
-  i64 board_words;
-  u64 capacity, seed;
-  Global<const u64> moves, updates;
-  BoardPairs kept;
-  Global<const Move> kept_moves;
-  BoardPairs sampled;
-  Global<Move> sampled_moves;
-
-  M3_FN void run(i64 i) const {
-    const u64 filled = least(*moves, capacity);
-    const i64 slot = Stream(seed, Purpose::kReplay, *updates, u32(i)).below(filled);
-    const Move move = kept_moves[slot];
-    copy_pair(sampled, i, kept, slot, int(board_words));
-    sampled_moves[i] = move;
-  }
-};
-
-struct Loss {
-  i64 batch, action_count;
-  float discount;
-  Global<const Move> sampled;
-  Global<const float> values, next_values, next_choices;
-  Global<const u64> next_masks;
-  Global<float> value_grad;
-  Global<LossTally> tallies;
-
-  M3_FN void run(i64 i) const {
-    const int actions = int(action_count);
-    const Move move = sampled[i];
-    const LossTally tally = tallies[i];
-    const float value = values[value_at(i, move.action, actions)];
-    const int next =
-        move.terminal ? -1 : best_action(next_choices, next_masks, i, actions, actions).action;
-    const float future = next < 0 ? 0 : next_values[value_at(i, next, actions)];
-    const float error = value - (move.reward + discount * future);
-    const float slope = 2 * error / float(batch);
-    float* grad = value_grad + value_at(i, 0, actions);
-    for (int action = 0; action < actions; action++) {
-      grad[action * kLanes] = action == move.action ? slope : 0;
-    }
-    tallies[i] = {tally.loss + error * error, tally.value + value};
-  }
-};
+  args.tallies[i] = {tally.loss + error * error, tally.value + value};
+}
 
 }  // namespace match3

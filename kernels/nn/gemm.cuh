@@ -25,22 +25,23 @@
 
 namespace match3 {
 
-constexpr int kTile = 32, kStepDepth = 16, kJobWarps = kJobThreads / kWarpSize;
-
 // A warp's own shared memory. The padding spreads its rows over the banks.
 constexpr int kScratchPitch = kTile + 8;
 using Scratch = float[kTile][kScratchPitch];
 
+// What a block job is told: its block's number among the job's own, and each warp's scratch.
+template <class Core>
+struct Block {
+  u32 index;
+  Scratch* scratch;
+};
+
 using Sums = float4[4][2];
 
-// Divides numbers below 2³¹ by a multiplication. Real divisions would outnumber the products' own
-// arithmetic. Mirrored by gpu.divisor in Go.
-struct Divisor {
-  u32 value, magic, shift;
-
-  M3_FN u32 quotient(u32 n) const { return (__umulhi(n, magic) + n) >> shift; }
-  M3_FN u32 remainder(u32 n) const { return n - quotient(n) * value; }
-};
+// These divide numbers below 2³¹ by a multiplication. Real divisions would outnumber the products'
+// own arithmetic.
+M3_FN u32 quotient(const Divisor& by, u32 n) { return (__umulhi(n, by.magic) + n) >> by.shift; }
+M3_FN u32 remainder(const Divisor& by, u32 n) { return n - quotient(by, n) * by.value; }
 
 // Where sums go: each row of C lies kTile floats after the last. An Ending has `fetch(wanted, row)`
 // for what it needs from memory, so that this can be loaded early, and `finish(sum, fetched)`.
@@ -54,22 +55,11 @@ struct Result {
   }
 };
 
-// How a product is shared out. Mirrored by gpu.split in Go.
-struct Split {
-  Divisor tile_cols;
-  // Each tile has `warps` warps, a power of two, in each of `blocks` blocks. Blocks share a tile
-  // only if all their warps do.
-  Divisor warps, blocks;
-  u32 steps, warp_steps;
-  // For each tile: every block's part of it, and the number of those that are done.
-  Global<float4> parts;
-  Global<u32> done;
-};
-
 // Puts the sum of all blocks' parts in `sum` and returns true, if this block is the tile's last.
 M3_FN bool add_up_blocks(const Split& split, u32 tile, u32 part, float4& sum) {
   const u32 count = split.blocks.value;
-  float4* parts = split.parts + tile * count * kJobThreads + threadIdx.x;
+  float* all_parts = split.parts;
+  float4* parts = reinterpret_cast<float4*>(all_parts) + tile * count * kJobThreads + threadIdx.x;
   __stcg(parts + part * kJobThreads, sum);
   __threadfence();
   __syncthreads();
@@ -89,11 +79,11 @@ struct Share {
   int first_row, first_col;
 
   M3_FN Share(const Split& split, u32 block)
-      : tile(split.warps.quotient(split.blocks.quotient(block) * kJobWarps + warp_index())),
-        part(split.blocks.remainder(block)),
-        member(split.warps.remainder(warp_index())),
-        first_row(split.tile_cols.quotient(tile) * kTile),
-        first_col(split.tile_cols.remainder(tile) * kTile) {}
+      : tile(quotient(split.warps, quotient(split.blocks, block) * kJobWarps + warp_index())),
+        part(remainder(split.blocks, block)),
+        member(remainder(split.warps, warp_index())),
+        first_row(quotient(split.tile_cols, tile) * kTile),
+        first_col(remainder(split.tile_cols, tile) * kTile) {}
 };
 
 // Leaves the sums over this warp's share of the depth in its scratch, and returns the Core's fold.

@@ -1,5 +1,6 @@
 // A layer's three products, as implicit matrices for gemm.cuh. A dense layer is a convolution on
-// a 1 × 1 board. device.Layer in Go documents the layouts of activations and weights.
+// a 1 × 1 board. device.Layer in Go documents the layouts of activations and weights, and
+// gpu/layer.go launches the products.
 #pragma once
 
 #include "../env/env.h"
@@ -14,88 +15,78 @@ M3_FN Square load_square(const float* from, int count) {
   return square_of([&](int i) { return load4_if(i < count, from + i * kLanes); });
 }
 
-// Mirrored by gpu.layerShape in Go. Strides are in floats. padded_out is a multiple of 4.
-struct Layer {
-  Divisor rows, cols, size, in, padded_out, images;
-  i32 out, fan_in, places;
-  u32 input_stride, output_stride;
-  i32 relu, input_relu;
-
-  // A sample's cell, and the offsets of its first channels. Products number these places with the
-  // lane varying fastest.
-  struct Place {
-    u32 row, col, input, output;
-  };
-
-  M3_FN Place place(u32 index) const {
-    const u32 cell = index / kLanes, line = cols.quotient(cell), picture = rows.quotient(line);
-    const u32 tile = images.quotient(picture), lane = index % kLanes;
-    const u32 within = (cell - tile * images.value * rows.value * cols.value) * kLanes;
-    return {kept(rows.remainder(line)), kept(cols.remainder(cell)),
-            kept(tile * input_stride + within * in.value + lane),
-            kept(tile * output_stride + within * out + lane)};
-  }
-
-  // How many cells a tap of the filter reaches ahead (+1) or back (-1), and whether that is on the
-  // board. Above or left of it, a coordinate wraps to a huge one.
-  struct Reach {
-    u32 cells;
-    bool exists;
-  };
-
-  M3_FN Reach reach(Place from, u32 tap, int direction) const {
-    const u32 tap_row = size.quotient(tap), half = size.value / 2;
-    const u32 down = direction * (tap_row - half), right = direction * (size.remainder(tap) - half);
-    return {down * cols.value + right,
-            bool((tap_row < size.value) & (from.row + down < rows.value) &
-                 (from.col + right < cols.value))};
-  }
-
-  // Row fan_in of the weights holds the biases.
-  M3_FN u32 weight_at(u32 row, u32 output) const {
-    return (output / kLanes * (fan_in + 1) + row) * kLanes + output % kLanes;
-  }
-
-  // The inputs that four weight rows multiply at four places; zero beyond the board's edge.
-  // With kBias, the biases' row sees an input of 1.
-  template <bool kOneTap, bool kBias>
-  M3_FN Square gather(const float* input, u32 first_row, Place center) const {
-    return square_of([&](int i) {
-      const u32 row = first_row + (kOneTap ? 0 : i);
-      const Reach to = reach(center, in.quotient(row), +1);
-      const u32 at = center.input + (to.cells * in.value + in.remainder(row)) * kLanes;
-      const bool is_bias = kBias && (!kOneTap || i == 0) && row == fan_in;
-      return to.exists ? load4(input + at + (kOneTap ? i * kLanes : 0)) : splat(is_bias);
-    });
-  }
-
-  // With channels in fours, a Square's rows belong to one tap and share their arithmetic.
-  template <bool kBias>
-  M3_FN Square patch(const float* input, u32 first_row, Place center) const {
-    return in.value % 4 == 0 ? gather<true, kBias>(input, first_row, center)
-                             : gather<false, kBias>(input, fresh(first_row), center);
-  }
+// A sample's cell, and the offsets of its first channels. Products number these places with the
+// lane varying fastest.
+struct Place {
+  u32 row, col, input, output;
 };
 
-// output[channel][place] = activation(weightsᵀ · patches + bias)
-struct Forward {
-  Split split;
-  Layer layer;
-  Global<const float> weights, input;
-  Global<float> output;
+M3_FN Place place_at(const Layer& layer, u32 index) {
+  const u32 cell = index / kLanes, line = quotient(layer.cols, cell);
+  const u32 tile = quotient(layer.images, quotient(layer.rows, line)), lane = index % kLanes;
+  const u32 within =
+      (cell - tile * layer.images.value * layer.rows.value * layer.cols.value) * kLanes;
+  return {kept(remainder(layer.rows, line)), kept(remainder(layer.cols, cell)),
+          kept(tile * layer.input_stride + within * layer.in.value + lane),
+          kept(tile * layer.output_stride + within * layer.out + lane)};
+}
 
+// How many cells a tap of the filter reaches ahead (+1) or back (-1), and whether that is on the
+// board. Above or left of it, a coordinate wraps to a huge one.
+struct Reach {
+  u32 cells;
+  bool exists;
+};
+
+M3_FN Reach reach_of(const Layer& layer, Place from, u32 tap, int direction) {
+  const u32 tap_row = quotient(layer.size, tap), half = layer.size.value / 2;
+  const u32 down = direction * (tap_row - half),
+            right = direction * (remainder(layer.size, tap) - half);
+  return {down * layer.cols.value + right,
+          bool((tap_row < layer.size.value) & (from.row + down < layer.rows.value) &
+               (from.col + right < layer.cols.value))};
+}
+
+// Row fan_in of the weights holds the biases.
+M3_FN u32 weight_at(const Layer& layer, u32 row, u32 output) {
+  return (output / kLanes * (layer.fan_in + 1) + row) * kLanes + output % kLanes;
+}
+
+// The inputs that four weight rows multiply at four places; zero beyond the board's edge.
+// With kBias, the biases' row sees an input of 1.
+template <bool kOneTap, bool kBias>
+M3_FN Square gather(const Layer& layer, const float* input, u32 first_row, Place center) {
+  return square_of([&](int i) {
+    const u32 row = first_row + (kOneTap ? 0 : i);
+    const Reach to = reach_of(layer, center, quotient(layer.in, row), +1);
+    const u32 at = center.input + (to.cells * layer.in.value + remainder(layer.in, row)) * kLanes;
+    const bool is_bias = kBias && (!kOneTap || i == 0) && row == layer.fan_in;
+    return to.exists ? load4(input + at + (kOneTap ? i * kLanes : 0)) : splat(is_bias);
+  });
+}
+
+// With channels in fours, a Square's rows belong to one tap and share their arithmetic.
+template <bool kBias>
+M3_FN Square load_patch(const Layer& layer, const float* input, u32 first_row, Place center) {
+  return layer.in.value % 4 == 0 ? gather<true, kBias>(layer, input, first_row, center)
+                                 : gather<false, kBias>(layer, input, fresh(first_row), center);
+}
+
+// output[channel][place] = activation(weightsᵀ · patches + bias)
+struct Forward : ForwardArgs {
   M3_FN int rows() const { return layer.out; }
   M3_FN int cols() const { return layer.places; }
 
   M3_FN auto a(int row) const {
-    const u32 first = kept(layer.weight_at(0, row));
+    const u32 first = kept(weight_at(layer, 0, row));
     const int depth = kept(row < rows() ? layer.fan_in : 0);
     return [=](int k) { return load_square(weights + (first + k * kLanes), depth - k); };
   }
 
   M3_FN auto b(int col) const {
-    return
-        [this, center = layer.place(col)](int k) { return layer.patch<false>(input, k, center); };
+    return [this, center = place_at(layer, col)](int k) {
+      return load_patch<false>(layer, input, k, center);
+    };
   }
 
   struct Activate {
@@ -114,34 +105,29 @@ struct Forward {
   };
 
   M3_FN Result<Activate> result(int row, int col) const {
-    return {output + kept(layer.place(col).output + row * kLanes),
-            {weights + kept(layer.weight_at(layer.fan_in, row)), layer.relu ? 0 : -INFINITY}};
+    return {output + kept(place_at(layer, col).output + row * kLanes),
+            {weights + kept(weight_at(layer, layer.fan_in, row)), layer.relu ? 0 : -INFINITY}};
   }
 };
 
 // input_grad[channel][place] = weights · output_grad, through the ReLU that made the input. The
 // depth runs over taps, and within each over padded_out outputs.
-struct InputGradient {
-  Split split;
-  Layer layer;
-  Global<const float> weights, input, output_grad;
-  Global<float> input_grad;
-
+struct InputGradient : InputGradientArgs {
   M3_FN int rows() const { return layer.in.value; }
   M3_FN int cols() const { return layer.places; }
 
   M3_FN auto a(int row) const {
     return [=](int k) {
-      const int first = layer.padded_out.quotient(k) * rows();
-      const float* from = weights + layer.weight_at(first + row, layer.padded_out.remainder(k));
+      const int first = quotient(layer.padded_out, k) * rows();
+      const float* from = weights + weight_at(layer, first + row, remainder(layer.padded_out, k));
       return load_square(from, first < layer.fan_in ? rows() - row : 0).transposed();
     };
   }
 
   M3_FN auto b(int col) const {
-    return [this, center = layer.place(col)](int k) {
-      const Layer::Reach to = layer.reach(center, layer.padded_out.quotient(k), -1);
-      const int output = layer.padded_out.remainder(k);
+    return [this, center = place_at(layer, col)](int k) {
+      const Reach to = reach_of(layer, center, quotient(layer.padded_out, k), -1);
+      const int output = remainder(layer.padded_out, k);
       const u32 at = center.output + (to.cells * layer.out + output) * kLanes;
       return load_square(output_grad + at, to.exists ? layer.out - output : 0);
     };
@@ -160,28 +146,24 @@ struct InputGradient {
   };
 
   M3_FN Result<Gate> result(int row, int col) const {
-    const u32 at = kept(layer.place(col).input + row * kLanes);
+    const u32 at = kept(place_at(layer, col).input + row * kLanes);
     return {input_grad + at, {input + at, layer.input_relu != 0}};
   }
 };
 
 // weight_grad[row][channel] = patches · output_gradᵀ.
-struct WeightGradient {
-  Split split;
-  Layer layer;
-  Global<const float> input, output_grad;
-  Global<float> weight_grad;
-
+struct WeightGradient : WeightGradientArgs {
   M3_FN int rows() const { return layer.fan_in + 1; }
   M3_FN int cols() const { return layer.padded_out.value; }
 
   M3_FN auto a(int row) const {
-    return [=](int k) { return layer.patch<true>(input, row, layer.place(k)).transposed(); };
+    return
+        [=](int k) { return load_patch<true>(layer, input, row, place_at(layer, k)).transposed(); };
   }
 
   M3_FN auto b(int col) const {
     return [=](int k) {
-      const u32 at = layer.place(k).output + col * kLanes;
+      const u32 at = place_at(layer, k).output + col * kLanes;
       return load_square(output_grad + at, layer.out - col).transposed();
     };
   }
@@ -192,8 +174,25 @@ struct WeightGradient {
   };
 
   M3_FN Result<AsItIs> result(int row, int col) const {
-    return {weight_grad + kept(layer.weight_at(row, col)), {}};
+    return {weight_grad + kept(weight_at(layer, row, col)), {}};
   }
 };
+
+// Each product adds only functions to its arguments.
+
+template <class Core>
+M3_FN void run(const ForwardArgs& args, Block<Core> block) {
+  multiply<Core>(static_cast<const Forward&>(args), block.index, block.scratch);
+}
+
+template <class Core>
+M3_FN void run(const InputGradientArgs& args, Block<Core> block) {
+  multiply<Core>(static_cast<const InputGradient&>(args), block.index, block.scratch);
+}
+
+template <class Core>
+M3_FN void run(const WeightGradientArgs& args, Block<Core> block) {
+  multiply<Core>(static_cast<const WeightGradient&>(args), block.index, block.scratch);
+}
 
 }  // namespace match3

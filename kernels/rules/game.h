@@ -13,9 +13,6 @@
 
 namespace match3 {
 
-// The values of game.Status in Go.
-enum class Status : u8 { kPlaying, kWon, kBomb, kOutOfMoves, kStuck };
-
 constexpr int kMaxRounds = 200;
 constexpr int kMaxDealPasses = 1000;
 

@@ -1,23 +1,10 @@
-// A level as the kernels see it.
+// A level's shape. The rest of it is the record LevelData.
 #pragma once
 
+#include "../gen/records.h"
 #include "board.h"
 
 namespace match3 {
-
-// Mirrored by packed.Level in Go.
-struct LevelData {
-  FullBoard start;  // before the deal; its `left` holds the goals
-  u128 cells;       // the whole rectangle
-  u128 first_column, playable, spawners, exits;
-  u128 checkers;  // the cells whose row + column is even
-  u128 open;      // the pieces that are dealt a color
-  i32 rows, cols, colors, moves;
-  i32 specials, points, has_goals, jelly_goal, collect_goal, has_ingredients;
-  i32 keep_ingredients, keep_bombs, keep_swirls;
-  i32 bomb_timer, timer_bits;  // timer_bits is 0 on a level with no countdown bombs
-  i32 unused;
-};
 
 // Classic's geometry as constants, so that every shift and mask folds into the code.
 struct ClassicShape {

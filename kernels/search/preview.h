@@ -7,9 +7,6 @@
 
 namespace match3 {
 
-// device.PreviewCounts in Go.
-constexpr int kPreviewCounts = 9;
-
 // What previews compare, before a swap and after its certain cascade.
 struct Inventory {
   int jelly, blockers, specials, color_bombs, wanted, lowest_timer;

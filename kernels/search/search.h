@@ -8,12 +8,7 @@
 
 namespace match3 {
 
-// Mirrors device.Budget.
-struct Budget {
-  i64 samples, width, depth, prior, blend;
-};
-
-constexpr int kMaxWidth = 32, kWhole = 256;
+constexpr int kWhole = 256;
 
 struct Candidate {
   i64 value;

@@ -75,7 +75,7 @@ func (d card) capture(name string, grid, block [3]int, args ...uint64) (*cuda.Gr
 	d.t.Helper()
 	k, err := d.module.Kernel(name)
 	devicetest.Check(d.t, err)
-	return d.Capture([]cuda.Launch{{Kernel: k, Grid: grid, Block: block, Args: args}})
+	return d.NewGraph([]cuda.Launch{{Kernel: k, Grid: grid, Block: block, Args: args}})
 }
 
 // launch runs a kernel to its end.

@@ -36,6 +36,7 @@ func TestMisuseOfTheDriverIsRefused(t *testing.T) {
 		"capture-sync":     "cuStreamSynchronize" + duringCapture,
 		"capture-copy":     "cuMemcpyHtoDAsync" + duringCapture,
 		"capture-global":   "cuMemAlloc" + duringCapture,
+		"capture-strict":   "cuMemFree" + duringCapture,
 		"capture-twice":    "already capturing (CUDA_ERROR_ILLEGAL_STATE)",
 		"capture-spoiled":  "invalidated by cuStreamSynchronize (CUDA_ERROR_STREAM_CAPTURE_INVALIDATED)",
 		"capture-moves":    "begun on another thread (CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD)",

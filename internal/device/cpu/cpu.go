@@ -9,7 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/abi"
 	"github.com/match3-sim/match3/internal/device/cpu/simd"
+	"github.com/match3-sim/match3/internal/env/packed"
 )
 
 // Options choose how a Device works. The zero value is the fastest.
@@ -36,6 +38,7 @@ type Device struct {
 	operands  [2][]float32
 	scratch   [][]float32
 	blocks    [][]byte
+	levels    map[packed.Layout]device.Buffer[abi.LevelData]
 	// allocated also counts the memory of the devices that Single opens.
 	allocated *atomic.Int64
 	err       error
@@ -48,6 +51,7 @@ func New(options Options) *Device {
 		reference: options.Reference || !HasBitboards,
 		scalar:    options.Scalar,
 		blocks:    [][]byte{nil},
+		levels:    map[packed.Layout]device.Buffer[abi.LevelData]{},
 		allocated: new(atomic.Int64),
 	}
 	if d.threads <= 0 {
@@ -91,7 +95,8 @@ func (d *Device) Mixed() bool { return d.kernels.Pair != nil }
 
 func (d *Device) Alloc(bytes int) device.Span {
 	// The Go runtime dies when memory runs out, so the check must come first.
-	if total := int(d.allocated.Add(int64(bytes))); d.err == nil && total > memoryLimit() {
+	total := int(d.allocated.Add(int64(bytes)))
+	if d.err == nil && total > memoryLimit() {
 		d.err = fmt.Errorf("this needs at least %d MiB of memory and the machine has %d MiB; use fewer boards, or a smaller batch or buffer",
 			total>>20, memoryLimit()>>20)
 	}
@@ -214,8 +219,28 @@ func (d *Device) plan(op device.Op) func() {
 		return d.preview(op)
 	case device.TDUpdate:
 		return d.tdUpdate(op)
+	case device.Reset:
+		return d.reset(op)
+	case device.Step:
+		return d.step(op)
+	case device.Suggest:
+		return d.suggest(op)
+	case device.Play:
+		return d.play(op)
+	case device.Mask:
+		return d.mask(op)
+	case device.Observe:
+		return d.observe(op)
+	case device.Encode:
+		return d.encode(op)
+	case device.Accept:
+		return d.accept(op)
+	case device.Conclude:
+		return d.conclude(op)
+	case device.Deliver:
+		return d.deliver(op)
 	default:
-		return d.planArrays(op)
+		panic(fmt.Sprintf("cpu: unknown operation %T", op))
 	}
 }
 

@@ -118,7 +118,8 @@ func (d *Device) tdLoss(op device.TDLoss) func() {
 		clear(gradient)
 		for i, move := range sampled {
 			target := move.Reward
-			if legal := next.legal(i, make([]int, 0, 64)); move.Terminal == 0 && len(legal) > 0 {
+			legal := next.legal(i, make([]int, 0, 64))
+			if move.Terminal == 0 && len(legal) > 0 {
 				target += op.Discount * nextValues[device.At(i, next.best(i, legal), next.width)]
 			}
 			at := device.At(i, int(move.Action), next.width)

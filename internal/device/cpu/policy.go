@@ -43,7 +43,8 @@ func (d *Device) sampleActions(op device.SampleActions) func() {
 			actions[i] = 0
 			for j, logProbability := range p.logProbabilities(i, legal, make([]float64, 0, 64)) {
 				actions[i], prediction.LogProbability = int32(legal[j]), float32(logProbability)
-				if left -= math.Exp(logProbability); left < 0 {
+				left -= math.Exp(logProbability)
+				if left < 0 {
 					break
 				}
 			}
@@ -128,7 +129,8 @@ func (d *Device) policyLoss(op device.PolicyLoss) func() {
 			logProbabilities := p.logProbabilities(i, legal, make([]float64, 0, 64))
 			var chosen, entropy float64
 			for j, logProbability := range logProbabilities {
-				if entropy -= math.Exp(logProbability) * logProbability; legal[j] == int(moves[i].Action) {
+				entropy -= math.Exp(logProbability) * logProbability
+				if legal[j] == int(moves[i].Action) {
 					chosen = logProbability
 				}
 			}
@@ -140,7 +142,8 @@ func (d *Device) policyLoss(op device.PolicyLoss) func() {
 			ratio, gain, slope := math.Exp(logRatio), advantage*chosen, advantage
 			if clip > 0 {
 				gain, slope = ratio*advantage, ratio*advantage
-				if clipped := min(max(ratio, 1-clip), 1+clip) * advantage; clipped < gain {
+				clipped := min(max(ratio, 1-clip), 1+clip) * advantage
+				if clipped < gain {
 					gain, slope = clipped, 0
 					tally.Clipped++
 				}

@@ -1,26 +1,23 @@
 package gpu
 
 import (
-	"fmt"
-
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/gpu/cuda"
 )
 
-// arrayTask is taskOf for the C library's operations.
-func (d *Device) arrayTask(op device.Op) task {
-	switch op := op.(type) {
-	case device.Accept:
-		return kernelTask("accept_actions", op.Boards.Count, 1, op.Boards.Count, op.Boards.Layout.Actions(), out(op.Actions), out(op.Call))
-	case device.Conclude:
-		return d.boardTask("conclude", op.Boards, op.Series, op.MaxIllegal,
-			out(op.Boards.Buffer), out(op.Progress), out(op.Outcomes), out(op.Streaks), out(op.Call))
-	case device.Deliver:
-		// It writes no buffer that the schedule knows, and so keeps its place among the others.
-		return d.boardTask("deliver", op.Boards, map[bool]int{true: 1}[op.Compact], op.Boards.Buffer, op.Outcomes, op.Call)
-	default:
-		panic(fmt.Sprintf("gpu: unknown operation %T", op))
-	}
+// These three launch kernels/env/arrays.cuh.
+
+func (d *Device) accept(op device.Accept) task {
+	return threadPerBoard(op.Boards, d.batch(op.Boards).Accept(op))
+}
+
+func (d *Device) conclude(op device.Conclude) task {
+	return threadPerBoard(op.Boards, d.batch(op.Boards).Conclude(op))
+}
+
+// deliver writes no buffer that the schedule knows, and so keeps its place among the other tasks.
+func (d *Device) deliver(op device.Deliver) task {
+	return warpPerBoard(op.Boards, d.batch(op.Boards).Deliver(op))
 }
 
 // The methods below work on a caller's memory, by its address. A wrong address or a refused

@@ -8,7 +8,6 @@ import (
 
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/gpu/cuda"
-	"github.com/match3-sim/match3/kernels"
 )
 
 // tensorCapability is that of the first cards with bf16 tensor cores.
@@ -16,16 +15,13 @@ const tensorCapability = 80
 
 // Device implements device.Device. A buffer's Block is its allocation's address.
 type Device struct {
-	ordinal int
-	context *cuda.Context
-	// tensorModule is nil on an older card.
-	module, tensorModule *cuda.Module
-	// searchModule is loaded when it is first needed.
-	searchModule *cuda.Module
-	kernels      map[string]cuda.Kernel
-	constants    map[string]device.Span
-	backlog      backlog
-	err          error
+	ordinal   int
+	context   *cuda.Context
+	modules   map[string]*cuda.Module
+	functions map[kernel]cuda.Kernel
+	constants map[string]device.Span
+	backlog   backlog
+	err       error
 }
 
 // Open loads the kernels on the card with this number.
@@ -34,10 +30,14 @@ func Open(ordinal int) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Device{ordinal: ordinal, context: context, kernels: map[string]cuda.Kernel{}, constants: map[string]device.Span{}}
-	d.module, err = context.Load(kernels.Fatbin)
-	if err == nil && context.Capability() >= tensorCapability {
-		d.tensorModule, err = context.Load(kernels.TensorFatbin)
+	d := &Device{
+		ordinal: ordinal, context: context,
+		modules: map[string]*cuda.Module{}, functions: map[kernel]cuda.Kernel{}, constants: map[string]device.Span{},
+	}
+	// A card that cannot load the kernels fails here, where a caller can still take another device.
+	_, err = d.module(mainModule)
+	if err == nil && d.Mixed() {
+		_, err = d.module(tensorModule)
 	}
 	if err != nil {
 		_ = context.Close() // The first failure is the one to report.
@@ -66,7 +66,7 @@ func (d *Device) Kind() device.Kind {
 	return device.GPU
 }
 
-func (d *Device) Mixed() bool { return d.tensorModule != nil }
+func (d *Device) Mixed() bool { return d.context.Capability() >= tensorCapability }
 
 // Traffic counts the copies and graph launches so far.
 func (d *Device) Traffic() cuda.Traffic { return d.context.Traffic() }
@@ -113,24 +113,8 @@ func (d *Device) Close() error {
 	return d.context.Close()
 }
 
-func (d *Device) kernel(name string) cuda.Kernel {
-	module := d.module
-	if name == tensorJobs {
-		module = d.tensorModule
-	} else if isSearchKernel(name) {
-		module = d.searchModule
-	}
-	if _, found := d.kernels[name]; !found {
-		_ = d.try(func() (err error) { // Compile reports a failure.
-			d.kernels[name], err = module.Kernel(name)
-			return err
-		})
-	}
-	return d.kernels[name]
-}
-
 // constant puts values on the device, unless the same ones are there already.
-func constant[T any](d *Device, values ...T) device.Span {
+func constant[T any](d *Device, values ...T) device.View[T] {
 	bytes := device.Cast[byte](values)
 	buffer, found := d.constants[string(bytes)]
 	if !found {
@@ -138,7 +122,7 @@ func constant[T any](d *Device, values ...T) device.Span {
 		_ = d.try(func() error { return d.context.Upload(address(buffer), bytes) }) // Compile reports a failure.
 		d.constants[string(bytes)] = buffer
 	}
-	return buffer
+	return device.View[T]{Span: buffer}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/abi"
 )
 
 func TestDivisorsAreExactBelow2To31(t *testing.T) {
@@ -17,7 +18,7 @@ func TestDivisorsAreExactBelow2To31(t *testing.T) {
 		}
 		d, top := newDivisor(value), math.MaxInt32/value*value
 		for _, n := range []int{0, value - 1, value, top - 1, top, math.MaxInt32, r.IntN(math.MaxInt32)} {
-			if got := (uint32(uint64(n)*uint64(d.magic)>>32) + uint32(n)) >> d.shift; int(got) != n/value {
+			if got := (uint32(uint64(n)*uint64(d.Magic)>>32) + uint32(n)) >> d.Shift; int(got) != n/value {
 				t.Fatalf("%d / %d came out as %d", n, value, got)
 			}
 		}
@@ -31,7 +32,7 @@ func TestABatchOf64FillsAnH100(t *testing.T) {
 	for _, l := range []device.Layer{dense, convolution} {
 		for _, p := range []product{forwardProduct(l), inputGradientProduct(l), weightGradientProduct(l)} {
 			warps, blocks := p.sharers(multiprocessors)
-			if total := p.tiles() * warps * blocks / jobWarps; total < multiprocessors || total > blocksPerMultiprocessor*multiprocessors {
+			if total := p.tiles() * warps * blocks / abi.JobWarps; total < multiprocessors || total > abi.JobBlocksPerMultiprocessor*multiprocessors {
 				t.Errorf("a %d × %d × %d product has %d blocks", p.rows, p.cols, p.depth, total)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/abi"
 	"github.com/match3-sim/match3/internal/device/gpu/cuda"
 )
 
@@ -31,7 +32,7 @@ func (d *Device) Compile(ops ...device.Op) (device.Program, error) {
 		p.tasks = append(p.tasks, d.plan(op)...)
 	}
 	err := d.try(func() (err error) {
-		p.once, err = d.capture(p.tasks)
+		p.once, err = d.graph(p.tasks)
 		return err
 	})
 	return func() error { return d.start(p) }, err
@@ -44,12 +45,14 @@ func (d *Device) start(p *program) error {
 		return err
 	}
 	return d.try(func() (err error) {
-		if d.backlog.runs++; d.backlog.runs < burstRuns {
+		d.backlog.runs++
+		if d.backlog.runs < burstRuns {
 			return nil
 		}
 		d.backlog.runs = 0
 		if p.burst == nil {
-			if p.burst, err = d.capture(slices.Repeat(p.tasks, burstRuns)); err != nil {
+			p.burst, err = d.graph(slices.Repeat(p.tasks, burstRuns))
+			if err != nil {
 				return err
 			}
 		}
@@ -66,7 +69,7 @@ func (d *Device) inTurn(call func() error) error {
 	return d.try(call)
 }
 
-func (d *Device) capture(tasks []task) (*cuda.Graph, error) {
+func (d *Device) graph(tasks []task) (*cuda.Graph, error) {
 	var launches []cuda.Launch
 	for _, w := range schedule(tasks) {
 		launches = append(launches, d.launches(w)...)
@@ -74,7 +77,7 @@ func (d *Device) capture(tasks []task) (*cuda.Graph, error) {
 	if d.err != nil {
 		return nil, d.err
 	}
-	return d.context.Capture(launches)
+	return d.context.NewGraph(launches)
 }
 
 // launches has one for each env kernel, and one for all the jobs, unless their products differ in precision.
@@ -84,38 +87,39 @@ func (d *Device) launches(w wave) []cuda.Launch {
 		usual = tensorJobs
 	}
 	var launches []cuda.Launch
-	byKernel := map[string][]chain{}
+	byKernel := map[kernel][]chain{}
 	for _, c := range w {
-		if t := c[0]; t.job == nil {
-			launches = append(launches, cuda.Launch{Kernel: d.kernel(t.kernel), Grid: t.grid, Block: [3]int{itemThreads}, Args: t.args})
-		} else {
-			name := cmp.Or(t.kernel, usual)
-			byKernel[name] = append(byKernel[name], c)
+		t := c[0]
+		if t.job == nil {
+			launches = append(launches, cuda.Launch{Kernel: d.function(t.kernel), Grid: t.grid, Block: [3]int{abi.ItemThreads}, Args: t.Words})
+			continue
 		}
+		k := cmp.Or(t.kernel, usual)
+		byKernel[k] = append(byKernel[k], c)
 	}
-	for _, name := range []string{floatJobs, tensorJobs} {
-		if chains := byKernel[name]; chains != nil {
-			launches = append(launches, d.jobLaunch(name, chains))
+	for _, k := range []kernel{floatJobs, tensorJobs} {
+		if byKernel[k] != nil {
+			launches = append(launches, d.jobLaunch(k, byKernel[k]))
 		}
 	}
 	return launches
 }
 
-func (d *Device) jobLaunch(kernel string, chains []chain) cuda.Launch {
+func (d *Device) jobLaunch(k kernel, chains []chain) cuda.Launch {
 	// Small jobs are bound by latency, so they start first and run beside the large ones.
 	slices.SortStableFunc(chains, func(a, b chain) int { return a[0].grid[0] - b[0].grid[0] })
-	var entries []chainEntry
-	var jobs []job
+	var entries []abi.Chain
+	var jobs []abi.Job
 	blocks := 0
 	for _, c := range chains {
-		entries = append(entries, chainEntry{uint32(blocks), uint32(blocks + c[0].grid[0]), uint32(len(jobs)), uint32(len(c))})
+		entries = append(entries, abi.Chain{
+			FirstBlock: uint32(blocks), EndBlock: uint32(blocks + c[0].grid[0]), FirstJob: uint32(len(jobs)), Length: uint32(len(c)),
+		})
 		blocks += c[0].grid[0]
 		for _, t := range c {
 			jobs = append(jobs, *t.job)
 		}
 	}
-	return cuda.Launch{
-		Kernel: d.kernel(kernel), Grid: [3]int{blocks}, Block: [3]int{jobThreads},
-		Args: []uint64{uint64(address(constant(d, entries...))), uint64(address(constant(d, jobs...)))},
-	}
+	args := abi.JobListArgs{Chains: constant(d, entries...), Jobs: constant(d, jobs...)}
+	return cuda.Launch{Kernel: d.function(k), Grid: [3]int{blocks}, Block: [3]int{abi.JobThreads}, Args: encode(args).Words}
 }

@@ -1,6 +1,10 @@
 package gpu
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/match3-sim/match3/internal/device/abi"
+)
 
 // A chain is one task, or several chainable ones that one block runs in order. The chains of a wave
 // do not depend on each other, so its jobs take one launch.
@@ -8,9 +12,6 @@ type (
 	chain []*task
 	wave  []chain
 )
-
-// maxChain is kMaxChain in kernels/launch/jobs.cuh.
-const maxChain = 8
 
 // slot is a task's place: its wave, and the index of its chain's first task.
 type slot struct{ wave, chain int }
@@ -34,7 +35,7 @@ func schedule(tasks []task) []wave {
 				canChain = false
 			}
 		}
-		if slots[i] = last; !canChain || lengths[last.chain] == maxChain {
+		if slots[i] = last; !canChain || lengths[last.chain] == abi.MaxChain {
 			slots[i] = slot{last.wave + 1, i}
 		}
 		lengths[slots[i].chain]++

@@ -180,5 +180,6 @@ func (e *Env) answer(program device.Program) (device.Call, error) {
 	return call[0], err
 }
 
-// Close frees the device's memory, that of Alloc included.
-func (e *Env) Close() error { return cmp.Or(e.waitForCaller(), e.device.Close()) }
+// Close frees the device's memory, that of Alloc included. It does not wait for the whole context,
+// which would ruin a capture that another library is making: a garbage collector calls it at any time.
+func (e *Env) Close() error { return e.device.Close() }

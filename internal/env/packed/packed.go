@@ -51,15 +51,20 @@ func (l Layout) MaskWords() int { return (l.Actions() + 63) / 64 }
 // Area returns the number of cells.
 func (l Layout) Area() int { return l.Rows() * l.Cols() }
 
-// Level mirrors LevelData in kernels/rules/level.h.
+// Level is a level as the kernels read it. Its bitboards have the C++ type that their tags name.
 type Level struct {
-	Start                                                         [fullWords]uint64
-	Cells, FirstColumn, Playable, Spawners, Exits, Checkers, Open [2]uint64
+	// Start is the board before the deal. What it has left to do are the goals.
+	Start [fullWords]uint64 `abi:"FullBoard"`
+	// Cells is the whole rectangle.
+	Cells, FirstColumn, Playable, Spawners, Exits [2]uint64 `abi:"u128"`
+	// Checkers are the cells whose row + column is even, and Open the pieces that are dealt a color.
+	Checkers, Open [2]uint64 `abi:"u128"`
 
 	Rows, Cols, Colors, Moves                                          int32
 	Specials, Points, HasGoals, JellyGoal, CollectGoal, HasIngredients int32
 	KeepIngredients, KeepBombs, KeepSwirls                             int32
-	BombTimer, TimerBits, _                                            int32
+	// TimerBits is 0 on a level with no countdown bombs.
+	BombTimer, TimerBits, Unused int32
 }
 
 // Data returns the level as the kernels read it.

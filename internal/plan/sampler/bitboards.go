@@ -1,37 +1,50 @@
-//go:build cgo
-
 package sampler
 
-/*
-#cgo CXXFLAGS: -std=c++17 -O2 -fno-exceptions -fno-rtti
-#cgo nocallback m3_sample_play
-#cgo noescape m3_sample_play
-#cgo nocallback m3_sample_rate
-#cgo noescape m3_sample_rate
-#include "bitboards.h"
-*/
-import "C"
-
 import (
-	"unsafe"
-
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/abi"
+	"github.com/match3-sim/match3/internal/device/cpu"
 	"github.com/match3-sim/match3/internal/env/packed"
-	_ "github.com/match3-sim/match3/kernels" // Rebuilds this package when a rule header changes.
 )
 
+// bitboards runs the rule headers on one board, which it keeps on a CPU device of its own.
 type bitboards struct {
-	engine C.int
-	level  packed.Level
+	board               []uint64
+	query               *abi.Query
+	choices             []Choice
+	playMove, rateMoves func(begin, end int)
 }
 
-func fastest(layout packed.Layout) rules { return &bitboards{C.int(layout.Engine), layout.Data()} }
+func fastest(layout packed.Layout) rules {
+	d := cpu.New(cpu.Options{Threads: 1})
+	batch := d.Batch(layout, 1)
+	board := device.Make[device.BoardWord](d, layout.BoardWords())
+	query := device.Make[abi.Query](d, 1)
+	choices := device.Make[Choice](d, layout.Actions())
+	// What has failed here also fails the device that plays the games, which reports it.
+	if !cpu.HasBitboards || d.Wait() != nil {
+		return newReference(layout)
+	}
+	return &bitboards{
+		board:     device.Cast[uint64](d.Memory(board.Span)),
+		query:     &device.Cast[abi.Query](d.Memory(query.Span))[0],
+		choices:   device.Cast[Choice](d.Memory(choices.Span)),
+		playMove:  d.Bind(layout.Engine, abi.PlayMoveArgs{Batch: batch, Board: board, Query: query}),
+		rateMoves: d.Bind(layout.Engine, abi.RateMovesArgs{Batch: batch, Board: board.View(), Query: query, Choices: choices}),
+	}
+}
 
 func (b *bitboards) play(board []uint64, move, action int, future Future) (worth int64, over bool) {
-	played := C.m3_sample_play(b.engine, unsafe.Pointer(&b.level), unsafe.Pointer(&board[0]), C.int(move), C.int(action),
-		C.uint64_t(future.Seed), C.uint64_t(future.Index))
-	return int64(played.worth), played.over != 0
+	*b.query = abi.Query{Seed: future.Seed, Game: future.Index, Move: int32(move), Action: int32(action)}
+	copy(b.board, board)
+	b.playMove(0, 1)
+	copy(board, b.board)
+	return b.query.Worth, b.query.Over != 0
 }
 
 func (b *bitboards) rate(board []uint64, move int, choices []Choice) int {
-	return int(C.m3_sample_rate(b.engine, unsafe.Pointer(&b.level), unsafe.Pointer(&board[0]), C.int(move), unsafe.Pointer(unsafe.SliceData(choices))))
+	b.query.Move = int32(move)
+	copy(b.board, board)
+	b.rateMoves(0, 1)
+	return copy(choices, b.choices[:b.query.Choices])
 }

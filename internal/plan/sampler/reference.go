@@ -39,7 +39,7 @@ func (r reference) rate(board []uint64, move int, choices []Choice) int {
 	before, legal := g.State().Score, g.Legal()
 	for i, action := range legal {
 		after, _ := g.Afterstate(action) // The action is legal.
-		choices[i] = Choice{int64(action), r.value.Reward(after.Score-before) + r.value.BuiltIn(after)}
+		choices[i] = Choice{Action: int64(action), Worth: r.value.Reward(after.Score-before) + r.value.BuiltIn(after)}
 	}
 	return len(legal)
 }

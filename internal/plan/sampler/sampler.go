@@ -8,15 +8,15 @@ import (
 	"slices"
 
 	"github.com/match3-sim/match3/game"
+	"github.com/match3-sim/match3/internal/device/abi"
 	"github.com/match3-sim/match3/internal/env/packed"
 )
 
 // Future names the draws of an imagined game, as a seed and an index do those of a real one.
 type Future struct{ Seed, Index uint64 }
 
-// Choice is a legal move, with the worth of its certain score and its afterstate. It mirrors the
-// struct in bitboards.cc.
-type Choice struct{ Action, Worth int64 }
+// Choice is a legal move, with the worth of its certain score and its afterstate.
+type Choice = abi.RatedAction
 
 // rules count moves from 1, and give worths in the points of the built-in value.
 type rules interface {

@@ -34,6 +34,9 @@ struct Function : Object {
 
 struct Graph : Object {
   std::vector<Work> nodes;
+
+  // A node's handle is never followed, so it only has to differ from the others.
+  CUgraphNode last_node() { return CUgraphNode(reinterpret_cast<u64>(this) + nodes.size()); }
 };
 
 struct ExecutableGraph : Object {

@@ -107,6 +107,30 @@ std::vector<u8> copy_arguments(const Kernel& kernel, void** arguments) {
   return bytes;
 }
 
+Status prepare_launch(Context& context, const CUDA_KERNEL_NODE_PARAMS& params, Work& launch) {
+  auto function = context.find<Function>(params.func);
+  if (!function) return invalid_handle("function");
+  const Kernel& kernel = *function->kernel;
+  if (params.extra || (!params.kernelParams && kernel.parameters->size)) {
+    return {CUDA_ERROR_INVALID_VALUE, "the arguments must come as kernelParams"};
+  }
+  Dim3 grid{params.gridDimX, params.gridDimY, params.gridDimZ};
+  Dim3 block{params.blockDimX, params.blockDimY, params.blockDimZ};
+  if (Status status = check_launch(kernel, grid, block, params.sharedMemBytes); status.failed())
+    return status;
+  launch = [function, grid, block,
+            bytes = copy_arguments(kernel, params.kernelParams)]() -> Status {
+    if (!function->module->loaded) {
+      return {CUDA_ERROR_LAUNCH_FAILED,
+              format("the module of %s was unloaded before it ran", function->kernel->name)};
+    }
+    counts.kernel_launches++;
+    return run_kernel(*function->kernel, grid, block, bytes.data(),
+                      function->module->variables.data());
+  };
+  return {};
+}
+
 }  // namespace
 }  // namespace standin
 
@@ -160,47 +184,22 @@ CUresult cuModuleGetFunction(CUfunction* handle, CUmodule module_handle, const c
   });
 }
 
-// Declared here as well, for headers older than CUDA 12.4.
-extern "C" CUresult cuFuncGetParamInfo(CUfunction handle, size_t index, size_t* offset,
-                                       size_t* size) {
+// Nodes run in the order that they were added, so each must depend on the one before it.
+CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph handle, const CUgraphNode* dependencies,
+                              size_t dependency_count, const CUDA_KERNEL_NODE_PARAMS* params) {
   return with_context([&](Context& context) -> Status {
-    if (settings().driver_version < 12040)
-      return {CUDA_ERROR_NOT_SUPPORTED, "cuFuncGetParamInfo needs CUDA 12.4"};
-    auto function = context.find<Function>(handle);
-    if (!function) return invalid_handle("function");
-    for (const Parameter* p = function->kernel->parameters; p->size; p++, index--) {
-      if (index != 0) continue;
-      *offset = p->offset;
-      if (size) *size = p->size;
-      return {};
+    auto graph = context.find<Graph>(handle);
+    if (!graph) return invalid_handle("graph");
+    const bool follows_last = graph->nodes.empty()
+                                  ? dependency_count == 0
+                                  : dependency_count == 1 && *dependencies == graph->last_node();
+    if (!follows_last) {
+      return {CUDA_ERROR_NOT_SUPPORTED, "a node must depend on the one before it, and no other"};
     }
-    return {CUDA_ERROR_INVALID_VALUE, "the kernel has no such parameter"};
-  });
-}
-
-CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                        CUstream stream, void** arguments, void** extra) {
-  return with_context([&](Context& context) -> Status {
-    auto function = context.find<Function>(handle);
-    if (!function) return invalid_handle("function");
-    const Kernel& kernel = *function->kernel;
-    if (extra || (!arguments && kernel.parameters->size)) {
-      return {CUDA_ERROR_INVALID_VALUE, "the arguments must come as kernelParams"};
-    }
-    Dim3 grid{grid_x, grid_y, grid_z}, block{block_x, block_y, block_z};
-    if (Status status = check_launch(kernel, grid, block, shared_bytes); status.failed())
-      return status;
-    return submit(
-        context, stream,
-        [function, grid, block, bytes = copy_arguments(kernel, arguments)]() -> Status {
-          if (!function->module->loaded) {
-            return {CUDA_ERROR_LAUNCH_FAILED,
-                    format("the module of %s was unloaded before it ran", function->kernel->name)};
-          }
-          counts.kernel_launches++;
-          return run_kernel(*function->kernel, grid, block, bytes.data(),
-                            function->module->variables.data());
-        });
+    Work launch;
+    if (Status status = prepare_launch(context, *params, launch); status.failed()) return status;
+    graph->nodes.push_back(std::move(launch));
+    *node = graph->last_node();
+    return {};
   });
 }

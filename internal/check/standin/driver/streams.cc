@@ -7,6 +7,9 @@
 namespace standin {
 namespace {
 
+// Which captures forbid this thread the calls that might be unsafe.
+thread_local CUstreamCaptureMode thread_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+
 Status spoil(Capture& capture, const char* call) {
   if (capture.spoiled_by.empty()) capture.spoiled_by = call;
   return {CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
@@ -61,10 +64,11 @@ Status refuse_during_capture(Context& context, const char* call) {
     if (!stream || !stream->capture) continue;
     Capture& capture = *stream->capture;
     bool on_this_thread = capture.thread == std::this_thread::get_id();
-    if (capture.mode == CU_STREAM_CAPTURE_MODE_GLOBAL ||
-        (capture.mode == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL && on_this_thread)) {
+    bool own = on_this_thread && capture.mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+    bool global = capture.mode == CU_STREAM_CAPTURE_MODE_GLOBAL &&
+                  thread_mode == CU_STREAM_CAPTURE_MODE_GLOBAL;
+    if (thread_mode != CU_STREAM_CAPTURE_MODE_RELAXED && (own || global))
       status = spoil(capture, call);
-    }
   }
   return status;
 }
@@ -128,6 +132,19 @@ CUresult cuStreamEndCapture(CUstream handle, CUgraph* graph) {
     }
     if (!capture->spoiled_by.empty()) return spoiled(*capture);
     context.add<Graph>(graph).nodes = std::move(capture->nodes);
+    return {};
+  });
+}
+
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode) {
+  std::swap(*mode, thread_mode);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphCreate(CUgraph* graph, unsigned flags) {
+  return with_context([&](Context& context) -> Status {
+    if (flags != 0) return {CUDA_ERROR_INVALID_VALUE, "the flags must be 0"};
+    context.add<Graph>(graph);
     return {};
   });
 }

@@ -87,6 +87,14 @@ const struct {
        on_another_thread(allocate_in_context);
        end();
      }},
+    {"capture-strict",
+     [] {
+       auto mode = wrong ? CU_STREAM_CAPTURE_MODE_GLOBAL : CU_STREAM_CAPTURE_MODE_RELAXED;
+       begin();
+       check(cuThreadExchangeStreamCaptureMode(&mode));
+       check(cuMemFree(memory));
+       end();
+     }},
     {"capture-moves",
      [] {
        auto mode = wrong ? CU_STREAM_CAPTURE_MODE_THREAD_LOCAL : CU_STREAM_CAPTURE_MODE_RELAXED;

@@ -18,7 +18,7 @@ type Module struct{}
 // Kernel is a function that runs on the GPU.
 type Kernel struct{}
 
-// Graph is a recorded sequence of launches.
+// Graph is a sequence of launches.
 type Graph struct{}
 
 // Open fails, saying how to get a build with CUDA support.
@@ -57,8 +57,8 @@ func (c *Context) Upload(dst Ptr, src []byte) error { return errNotBuilt }
 // Download fails in this build.
 func (c *Context) Download(dst []byte, src Ptr) error { return errNotBuilt }
 
-// Capture fails in this build.
-func (c *Context) Capture(launches []Launch) (*Graph, error) { return nil, errNotBuilt }
+// NewGraph fails in this build.
+func (c *Context) NewGraph(launches []Launch) (*Graph, error) { return nil, errNotBuilt }
 
 // Launch fails in this build.
 func (g *Graph) Launch() error { return errNotBuilt }

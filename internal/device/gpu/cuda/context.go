@@ -2,26 +2,19 @@
 
 package cuda
 
+// #include <cuda.h>
+import "C"
+
 import (
 	"cmp"
 	"errors"
 	"runtime"
 	"slices"
-	"sync"
 
 	"gorgonia.org/cu"
 )
 
 var errClosed = errors.New("the GPU context is closed")
-
-var captureLocks sync.Map
-
-// captureLock keeps a capture apart from calls that may synchronize the whole device, such as
-// loading and freeing. Made by another Context on the same device, they could invalidate it.
-func (c *Context) captureLock() *sync.Mutex {
-	lock, _ := captureLocks.LoadOrStore(c.card.ordinal, new(sync.Mutex))
-	return lock.(*sync.Mutex)
-}
 
 // Context is an open GPU with one stream, on which all work runs in the order it was asked for.
 type Context struct {
@@ -56,7 +49,8 @@ func Open(ordinal int) (*Context, error) {
 		return check("create a stream", err)
 	})
 	if err != nil {
-		return nil, cmp.Or(err, c.card.device.ReleasePrimaryCtx())
+		_ = c.card.device.ReleasePrimaryCtx() // The first failure is the one to report.
+		return nil, err
 	}
 	c.releases = append(c.releases, c.stream.Destroy)
 	return c, nil
@@ -82,26 +76,29 @@ func (c *Context) Sync() error { return c.do(c.wait) }
 
 func (c *Context) wait() error { return check("finish the GPU's work", c.stream.Synchronize()) }
 
-// Close waits for earlier work, then frees all memory, modules and graphs, even after a fault. It
-// returns the first error. A second Close does nothing.
+// Close waits for this Context's earlier work, then frees all memory, modules and graphs, even after
+// a fault. It returns the first error. A second Close does nothing.
 func (c *Context) Close() error {
 	if c.closed {
 		return nil
 	}
-	err := c.do(func() error {
-		err := c.wait()
-		c.captureLock().Lock()
-		defer c.captureLock().Unlock()
+	freed := c.do(func() error {
+		failures := []error{c.wait()}
 		for _, release := range slices.Backward(c.releases) {
-			err = cmp.Or(err, check("free the GPU's resources", release()))
+			failures = append(failures, check("free the GPU's resources", release()))
 		}
-		return err
+		return cmp.Or(failures...)
 	})
 	c.closed, c.releases = true, nil
-	return cmp.Or(err, check("close "+c.card.name, c.card.device.ReleasePrimaryCtx()))
+	released := check("close "+c.card.name, c.card.device.ReleasePrimaryCtx())
+	return cmp.Or(freed, released)
 }
 
 // do runs f on one OS thread with the context current, and leaves the thread as it found it.
+//
+// Another library may be capturing a stream of the same context, even on this thread: a garbage
+// collector closes an env whenever it likes. In the default mode, our allocating, freeing or waiting
+// would then spoil its capture. None of our work is part of it, so we ask for the relaxed mode.
 func (c *Context) do(f func() error) error {
 	if c.closed {
 		return errClosed
@@ -111,14 +108,19 @@ func (c *Context) do(f func() error) error {
 	if err := cu.PushCurrentCtx(c.primary); err != nil {
 		return check("use "+c.card.name, err)
 	}
-	err := f()
+	err := inRelaxedCaptureMode(f)
 	_, popErr := cu.PopCurrentCtx()
-	return cmp.Or(err, check("leave "+c.card.name, popErr))
+	if err != nil {
+		return err
+	}
+	return check("leave "+c.card.name, popErr)
 }
 
-// doExclusively is do under captureLock.
-func (c *Context) doExclusively(f func() error) error {
-	c.captureLock().Lock()
-	defer c.captureLock().Unlock()
-	return c.do(f)
+func inRelaxedCaptureMode(f func() error) error {
+	var mode C.CUstreamCaptureMode = C.CU_STREAM_CAPTURE_MODE_RELAXED
+	// A context that refuses this fails f too, with a better message, and Close must still try to free.
+	if C.cuThreadExchangeStreamCaptureMode(&mode) == C.CUDA_SUCCESS {
+		defer C.cuThreadExchangeStreamCaptureMode(&mode)
+	}
+	return f()
 }

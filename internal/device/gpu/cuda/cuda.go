@@ -17,7 +17,8 @@ type Launch struct {
 	Kernel Kernel
 	// Grid counts blocks and Block counts the threads of each. A zero in y or z means 1.
 	Grid, Block [3]int
-	// Args has one value for each of the kernel's parameters, which must all be 8 bytes wide.
+	// Args is the words of the kernel's one parameter, a struct. A kernel may instead have a parameter
+	// of 8 bytes for each word. The driver cannot tell if there are too few.
 	Args []uint64
 }
 

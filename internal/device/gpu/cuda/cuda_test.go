@@ -79,7 +79,7 @@ func TestWorkRunsInTheOrderAskedFor(t *testing.T) {
 	source := []byte{1, 2, 3, 4}
 	devicetest.Check(t, r.Upload(r.memory, source))
 	clear(source)
-	graph, err := r.Capture(launches)
+	graph, err := r.NewGraph(launches)
 	devicetest.Check(t, err)
 	launches[0].Args[1] = 99
 	devicetest.Check(t, r.holds(1, 2, 3, 4))
@@ -99,7 +99,7 @@ func TestEmptyRequestsSucceedAndCopyNothing(t *testing.T) {
 	r := newRig(t)
 	p, err := r.Alloc(0)
 	devicetest.Check(t, err)
-	graph, err := r.Capture(nil)
+	graph, err := r.NewGraph(nil)
 	devicetest.Check(t, err)
 	devicetest.Check(t, errors.Join(r.Zero(p, 0), r.Upload(p, nil), r.Download(nil, p), graph.Launch(), r.Sync()))
 	if got := r.Traffic(); p != 0 || got != (cuda.Traffic{GraphLaunches: 1}) {
@@ -126,7 +126,7 @@ func TestSeveralContextsWorkAtOnceFromAnyThread(t *testing.T) {
 			for range 20 {
 				var graph *cuda.Graph
 				err = errors.Join(err, onNewThread(func() (err error) {
-					graph, err = r.Capture([]cuda.Launch{r.scaling(1, uint64(i+1))})
+					graph, err = r.NewGraph([]cuda.Launch{r.scaling(1, uint64(i+1))})
 					return err
 				}))
 				if err == nil {
@@ -167,12 +167,12 @@ func TestBadRequestsAreRefusedAndDoNoHarm(t *testing.T) {
 	} {
 		bad := r.scaling(0, 9)
 		c.spoil(&bad)
-		_, err = r.Capture([]cuda.Launch{r.scaling(0, 9), bad})
+		_, err = r.NewGraph([]cuda.Launch{r.scaling(0, 9), bad})
 		wantError(t, err, c.message)
 	}
 
 	devicetest.Check(t, r.Zero(r.memory, 4))
-	graph, err := r.Capture([]cuda.Launch{r.scaling(1, 5)})
+	graph, err := r.NewGraph([]cuda.Launch{r.scaling(1, 5)})
 	devicetest.Check(t, err)
 	devicetest.Check(t, graph.Launch())
 	devicetest.Check(t, r.holds(5, 5, 5, 5))
@@ -180,7 +180,7 @@ func TestBadRequestsAreRefusedAndDoNoHarm(t *testing.T) {
 
 func TestAClosedContextRefusesWork(t *testing.T) {
 	r := newRig(t)
-	graph, err := r.Capture([]cuda.Launch{r.scaling(1, 1)})
+	graph, err := r.NewGraph([]cuda.Launch{r.scaling(1, 1)})
 	devicetest.Check(t, err)
 	devicetest.Check(t, graph.Launch())
 	devicetest.Check(t, r.Close())

@@ -10,26 +10,37 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"unsafe"
 )
 
-// Graph is a recorded sequence of launches. It lasts until its Context is closed.
+// Graph is a sequence of launches. It lasts until its Context is closed.
 type Graph struct {
 	context    *Context
 	executable C.CUgraphExec
 }
 
-// Capture records launches, with their arguments as they are now, to be run in order by
+// NewGraph makes a graph of launches, with their arguments as they are now, to be run in order by
 // Graph.Launch. It runs nothing.
-func (c *Context) Capture(launches []Launch) (*Graph, error) {
+//
+// The graph is built node by node. A stream capture would be spoiled by any other library that
+// synchronized the context meanwhile.
+func (c *Context) NewGraph(launches []Launch) (*Graph, error) {
 	var executable C.CUgraphExec
-	err := c.doExclusively(func() error {
-		graph, err := c.record(launches)
-		if graph != nil {
-			defer C.cuGraphDestroy(graph) // the executable does not depend on it
+	err := c.do(func() error {
+		var graph C.CUgraph
+		if err := status(C.cuGraphCreate(&graph, 0)); err != nil {
+			return check("create a graph", err)
 		}
-		if err != nil {
-			return err
+		defer C.cuGraphDestroy(graph) // The executable does not depend on it.
+
+		var previous C.CUgraphNode
+		for _, launch := range launches {
+			node, err := c.addNode(graph, previous, launch)
+			if err != nil {
+				return err
+			}
+			previous = node
 		}
 		if err := status(C.cuGraphInstantiateWithFlags(&executable, graph, 0)); err != nil {
 			return check("instantiate a graph", err)
@@ -43,49 +54,56 @@ func (c *Context) Capture(launches []Launch) (*Graph, error) {
 	return &Graph{context: c, executable: executable}, nil
 }
 
-// record may return a graph beside an error.
-func (c *Context) record(launches []Launch) (C.CUgraph, error) {
-	// The global mode would make other threads' calls fail meanwhile, even another library's.
-	if err := status(C.cuStreamBeginCapture(c.streamHandle(), C.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)); err != nil {
-		return nil, check("begin a capture", err)
+// addNode adds a launch that follows the previous one, or comes first if that is nil.
+func (c *Context) addNode(graph C.CUgraph, previous C.CUgraphNode, l Launch) (C.CUgraphNode, error) {
+	if l.Kernel.context != c {
+		return nil, errors.New("cannot launch a kernel that this context did not load")
 	}
-	var err error
-	for _, launch := range launches {
-		if err = c.enqueue(launch); err != nil {
-			break
-		}
-	}
-	// A failed capture must be ended too, or the stream stays unusable.
-	var graph C.CUgraph
-	endErr := status(C.cuStreamEndCapture(c.streamHandle(), &graph))
-	return graph, cmp.Or(err, check("end a capture", endErr))
-}
-
-func (c *Context) enqueue(l Launch) error {
-	k := l.Kernel
-	if k.context != c {
-		return errors.New("cannot launch a kernel that this context did not load")
-	}
-	action := fmt.Sprintf("launch %s with grid %v and block %v", k.name, l.Grid, l.Block)
+	action := fmt.Sprintf("launch %s with grid %v and block %v", l.Kernel.name, l.Grid, l.Block)
 	grid, gridOK := dimensions(l.Grid)
 	block, blockOK := dimensions(l.Block)
 	if !gridOK || !blockOK {
-		return fmt.Errorf("cannot %s: a size is out of range", action)
+		return nil, fmt.Errorf("cannot %s: a size is out of range", action)
 	}
-	if k.parameters >= 0 && len(l.Args) != k.parameters {
-		return fmt.Errorf("cannot launch %s: it takes %d arguments, not %d", k.name, k.parameters, len(l.Args))
+	params := C.CUDA_KERNEL_NODE_PARAMS{
+		_func:    l.Kernel.function,
+		gridDimX: grid[0], gridDimY: grid[1], gridDimZ: grid[2],
+		blockDimX: block[0], blockDimY: block[1], blockDimZ: block[2],
 	}
-	args := make([]unsafe.Pointer, len(l.Args))
-	for i := range l.Args {
-		args[i] = unsafe.Pointer(&l.Args[i])
+
+	// The driver takes a pointer for each of the kernel's parameters, and copies what they lead to
+	// before it returns. A kernel with one struct takes only the first.
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	if len(l.Args) > 0 {
+		pointers := make([]unsafe.Pointer, len(l.Args))
+		for i := range l.Args {
+			pointers[i] = unsafe.Pointer(&l.Args[i])
+		}
+		pinner.Pin(&l.Args[0])
+		pinner.Pin(&pointers[0])
+		params.kernelParams = &pointers[0]
 	}
-	return check(action, k.function.Launch(grid[0], grid[1], grid[2], block[0], block[1], block[2], 0, c.stream, args))
+
+	var node C.CUgraphNode
+	var dependencies *C.CUgraphNode
+	var dependencyCount C.size_t
+	if previous != nil {
+		dependencies, dependencyCount = &previous, 1
+	}
+	err := status(C.cuGraphAddKernelNode(&node, graph, dependencies, dependencyCount, &params))
+	return node, check(action, err)
 }
 
 // dimensions fills in y and z, and refuses sizes that would wrap on their way to the driver.
-func dimensions(d [3]int) (filled [3]int, ok bool) {
-	filled = [3]int{d[0], cmp.Or(d[1], 1), cmp.Or(d[2], 1)}
-	return filled, min(filled[0], filled[1], filled[2]) >= 1 && max(filled[0], filled[1], filled[2]) <= math.MaxInt32
+func dimensions(sizes [3]int) (filled [3]C.uint, ok bool) {
+	for i, size := range [3]int{sizes[0], cmp.Or(sizes[1], 1), cmp.Or(sizes[2], 1)} {
+		if size < 1 || size > math.MaxInt32 {
+			return filled, false
+		}
+		filled[i] = C.uint(size)
+	}
+	return filled, true
 }
 
 // Launch queues the graph after earlier work and does not wait. A fault in a kernel is reported by

@@ -18,7 +18,7 @@ func (c *Context) Alloc(bytes int) (Ptr, error) {
 		return 0, fmt.Errorf("cannot allocate %d bytes of GPU memory", bytes)
 	}
 	var p cu.DevicePtr
-	err := c.doExclusively(func() (err error) {
+	err := c.do(func() (err error) {
 		if bytes == 0 {
 			return nil
 		}

@@ -5,9 +5,6 @@ package cuda
 /*
 #include <stdlib.h>
 #include <cuda.h>
-#if CUDA_VERSION < 12040
-CUresult cuFuncGetParamInfo(CUfunction, size_t index, size_t* offset, size_t* size);
-#endif
 */
 import "C"
 
@@ -17,23 +14,19 @@ import (
 	"fmt"
 	"strings"
 	"unsafe"
-
-	"gorgonia.org/cu"
 )
 
 // Module is a set of loaded kernels. It lasts until its Context is closed.
 type Module struct {
 	context *Context
-	module  cu.Module
+	module  C.CUmodule
 }
 
 // Kernel is a function that runs on the GPU.
 type Kernel struct {
 	context  *Context
-	function cu.Function
+	function C.CUfunction
 	name     string
-	// parameters is -1 where the driver, being older than CUDA 12.4, cannot count them.
-	parameters int
 }
 
 // Load loads a fatbin, or PTX text.
@@ -42,7 +35,7 @@ func (c *Context) Load(image string) (*Module, error) {
 		return nil, errors.New("cannot load the kernels: their image is cut short; build match3 again")
 	}
 	m := &Module{context: c}
-	err := c.doExclusively(func() error {
+	err := c.do(func() error {
 		// A Go string has no alignment, but a copy from malloc has. The driver loads kernels lazily
 		// and does not promise to copy the image, so ours lasts as long as the module, which
 		// cu.LoadData's does not.
@@ -50,12 +43,12 @@ func (c *Context) Load(image string) (*Module, error) {
 		var handle C.CUmodule
 		if err := status(C.cuModuleLoadData(&handle, aligned)); err != nil {
 			C.free(aligned)
-			return check("load the kernels", err)
+			return c.explainLoad(err)
 		}
-		m.module = *(*cu.Module)(unsafe.Pointer(&handle)) // a cu.Module holds only the handle
+		m.module = handle
 		c.releases = append(c.releases, func() error {
 			defer C.free(aligned)
-			return m.module.Unload()
+			return status(C.cuModuleUnload(handle))
 		})
 		return nil
 	})
@@ -63,6 +56,18 @@ func (c *Context) Load(image string) (*Module, error) {
 		return nil, err
 	}
 	return m, nil
+}
+
+// Machine code serves later cards of its own major version, but not a Tegra, so Jetson Orin compiles
+// the PTX. Another build of every kernel for it would add megabytes.
+const orinCapability = 87
+
+func (c *Context) explainLoad(err error) error {
+	if c.card.capability == orinCapability && errors.Is(err, driverError(C.CUDA_ERROR_UNSUPPORTED_PTX_VERSION)) {
+		return fmt.Errorf("%s has no machine code in this build, so it needs a driver for CUDA 12.9 or later; "+
+			"update the driver, or use --device cpu", c.card.name)
+	}
+	return check("load the kernels", err)
 }
 
 // truncated reports whether an image is shorter than it claims. The driver is given no length, so
@@ -82,31 +87,16 @@ func truncated(image string) bool {
 // Kernel finds a kernel by its unmangled (extern "C") name.
 func (m *Module) Kernel(name string) (Kernel, error) {
 	k := Kernel{context: m.context, name: name}
-	err := m.context.doExclusively(func() (err error) {
-		if k.function, err = m.module.Function(name); err != nil {
-			return check("find the kernel "+name, err)
-		}
-		k.parameters, err = k.countParameters()
-		return err
+	err := m.context.do(func() error {
+		cName := C.CString(name)
+		defer C.free(unsafe.Pointer(cName))
+		var function C.CUfunction
+		err := status(C.cuModuleGetFunction(&function, m.module, cName))
+		k.function = function
+		return check("find the kernel "+name, err)
 	})
 	if err != nil {
 		return Kernel{}, err
 	}
 	return k, nil
-}
-
-// countParameters lets Capture refuse a wrong number of arguments, which the driver cannot notice.
-func (k *Kernel) countParameters() (int, error) {
-	handle := *(*C.CUfunction)(unsafe.Pointer(&k.function)) // a cu.Function holds only the handle
-	for i := 0; ; i++ {
-		var offset, size C.size_t
-		switch code := C.cuFuncGetParamInfo(handle, C.size_t(i), &offset, &size); {
-		case code == C.CUDA_ERROR_INVALID_VALUE: // past the last
-			return i, nil
-		case code != C.CUDA_SUCCESS:
-			return -1, nil
-		case size != 8:
-			return 0, fmt.Errorf("parameter %d of the kernel %s has %d bytes; each must have 8", i, k.name, size)
-		}
-	}
 }

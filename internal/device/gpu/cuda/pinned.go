@@ -25,7 +25,7 @@ func (c *Context) AllocHost(bytes int) []byte {
 
 	pinner := new(runtime.Pinner)
 	pinner.Pin(start)
-	if c.doExclusively(func() error { return status(C.cuMemHostRegister(start, C.size_t(size), 0)) }) != nil {
+	if c.do(func() error { return status(C.cuMemHostRegister(start, C.size_t(size), 0)) }) != nil {
 		pinner.Unpin()
 	} else {
 		// The handle keeps the pages while the driver knows them, even if this Context is dropped unclosed.

@@ -6,22 +6,25 @@ package cuda
 import "C"
 
 import (
-	"cmp"
 	"fmt"
 	"unsafe"
 
 	"gorgonia.org/cu"
 )
 
-// SyncAll waits for all work in the device's primary context, on any library's streams.
+// SyncAll waits for all work in the device's primary context, on any library's streams. The driver
+// refuses this while any of them is capturing, and that capture is then lost.
 func (c *Context) SyncAll() error {
-	return c.doExclusively(func() error { return check("wait for the GPU's other work", cu.Synchronize()) })
+	return c.do(func() error { return check("wait for the GPU's other work", cu.Synchronize()) })
 }
 
 // Copy copies within GPU memory after earlier work. The copy is done on return.
 func (c *Context) Copy(dst, src Ptr, bytes int) error {
 	return c.do(func() error {
-		if err := cmp.Or(c.checkCard(dst), c.checkCard(src)); err != nil {
+		if err := c.checkCard(dst); err != nil {
+			return err
+		}
+		if err := c.checkCard(src); err != nil {
 			return err
 		}
 		if err := cu.MemcpyDtoDAsync(cu.DevicePtr(dst), cu.DevicePtr(src), int64(bytes), c.stream); err != nil {

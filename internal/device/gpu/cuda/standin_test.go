@@ -93,21 +93,6 @@ func TestTooLittleMemory(t *testing.T) {
 	wantError(t, err, "but 0 bytes of 4.0 MiB is free")
 }
 
-func TestWrongArgumentsAreRefused(t *testing.T) {
-	if !standin.InChild(t) {
-		return
-	}
-	r := newRig(t)
-	_, err := r.module.Kernel("narrow")
-	wantError(t, err, "parameter 1 of the kernel narrow has 4 bytes")
-	for _, count := range []int{2, 4} {
-		launch := r.scaling(1, 1)
-		launch.Args = make([]uint64, count)
-		_, err = r.Capture([]cuda.Launch{launch})
-		wantError(t, err, "cannot launch scale: it takes 3 arguments")
-	}
-}
-
 func TestCopiesPastTheEndAreRefused(t *testing.T) {
 	if !standin.InChild(t) {
 		return
@@ -132,9 +117,9 @@ func TestCloseFreesEverything(t *testing.T) {
 	newRig(t) // keeps the primary context, whose end would hide a leak
 	before := live()
 	r := newRig(t)
-	_, err := r.Capture([]cuda.Launch{r.scaling(1, 1)})
+	_, err := r.NewGraph([]cuda.Launch{r.scaling(1, 1)})
 	devicetest.Check(t, err)
-	_, err = r.Capture([]cuda.Launch{{}})
+	_, err = r.NewGraph([]cuda.Launch{{}})
 	wantError(t, err, "did not load")
 	during := live()
 	devicetest.Check(t, r.Close())

@@ -1,0 +1,70 @@
+// Search, previews, TD updates and single moves on the CPU, a board at a time. Each instruction set
+// has a file that builds them.
+#pragma once
+
+#include "../../../../kernels/learn/afterstate.h"
+#include "../../../../kernels/search/preview.h"
+#include "../../../../kernels/search/search.h"
+#include "task.h"
+
+namespace match3 {
+namespace {
+
+struct SearchKernels {
+  template <class Rules>
+  M3_FN static void run(const Env<Rules>& env, const SearchArgs& args, const Task& task) {
+    const Search<Rules, Solo> search = {env.rules, {env.rules, args.weights.pointer}, args.budget};
+    const auto* boards = as_boards<Rules>(args.boards);
+    Candidate best[kMaxWidth];
+    for (i64 i = task.boards.begin; i < task.boards.end; i++) {
+      const bool idle = args.idle.pointer && args.idle[i];
+      args.actions[i] = idle ? 0 : search.choose(boards[i], args.progress[i].moves + 1, best);
+    }
+  }
+
+  template <class Rules>
+  M3_FN static void run(const Env<Rules>& env, const PreviewArgs& args, const Task& task) {
+    for (i64 i = task.boards.begin; i < task.boards.end; i++) {
+      preview(env.rules, as_boards<Rules>(args.boards)[i], i, args.stride, args.planes);
+    }
+  }
+
+  template <class Rules>
+  M3_FN static void run(const Env<Rules>& env, const FindStepArgs& args, const Task& task) {
+    for (i64 i = task.boards.begin; i < task.boards.end; i++) find_step(env.rules, args, i);
+  }
+
+  template <class Rules>
+  M3_FN static void run(const Env<Rules>& env, const ApplyStepArgs& args, const Task& task) {
+    for (i64 i = task.boards.begin; i < task.boards.end; i++) apply_step(env.rules, args, i);
+  }
+
+  template <class Rules>
+  M3_FN static void run(const Env<Rules>& env, const PlayMoveArgs& args, const Task&) {
+    const Value<Rules> value(env.rules, nullptr);
+    Query& query = *args.query;
+    auto board = *as_boards<Rules>(args.board);
+    const MoveResult result = env.rules.template play<false>(board, env.rules.swap_of(query.action),
+                                                             query.seed, query.game, query.move);
+    *as_boards<Rules>(args.board) = board;
+    query.over = result.status != Status::kPlaying;
+    const i64 ending = query.over ? value.of_ending(board, result.status) : 0;
+    query.worth = value.reward(result.score) + ending;
+  }
+
+  template <class Rules>
+  M3_FN static void run(const Env<Rules>& env, const RateMovesArgs& args, const Task&) {
+    const Value<Rules> value(env.rules, nullptr);
+    const auto& board = *as_boards<Rules>(args.board);
+    const int move = args.query->move;
+    int count = 0;
+    each_swap(board.legal, [&](Swap swap) {
+      args.choices[count++] = {env.rules.action_of(swap),
+                               value.of_swap(board, swap, move, false, 0)};
+    });
+    args.query->choices = count;
+  }
+};
+
+}  // namespace
+}  // namespace match3

@@ -1,0 +1,17 @@
+// The search kernels, built for AVX2. The system's headers come first, to stay as they are.
+#include <immintrin.h>
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("popcnt,bmi,bmi2,avx2"))), apply_to = function)
+#else
+#pragma GCC optimize("no-tree-slp-vectorize")
+#pragma GCC target("popcnt,bmi,bmi2,avx2")
+#endif
+
+#include "search.h"
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+
+bool match3::run_search_avx2(const Task& task) { return dispatch<SearchKernels>(task); }

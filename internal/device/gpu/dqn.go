@@ -1,0 +1,46 @@
+package gpu
+
+import (
+	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/abi"
+)
+
+// This file launches kernels/learn/dqn.cuh, with a thread for each board or sample.
+
+func act(op device.Act) task {
+	boards := op.Mask.Boards
+	return itemJob(boards.Count, abi.ActArgs{
+		ActionCount: boards.Layout.Actions(), Exploration: op.Exploration,
+		Moves: op.Moves, Values: op.Values, Masks: op.Mask.Masks.View(), Actions: op.Actions,
+	})
+}
+
+func remember(op device.Remember) task {
+	replay := op.Replay
+	return itemJob(op.Outcomes.Len(), abi.RememberArgs{
+		BoardWords: replay.Before.Layout.BoardWords(), Capacity: replay.Before.Count, Reward: op.Reward,
+		Moves: op.Moves, Before: op.Before, After: op.After, Actions: op.Actions, Outcomes: op.Outcomes,
+		ReplayBefore: replay.Before.Buffer, ReplayAfter: replay.After.Buffer, ReplayMoves: replay.Moves,
+		Tallies: op.Tallies, GoalTallies: op.GoalTallies,
+	})
+}
+
+func sample(op device.Sample) task {
+	replay, batch := op.Replay, op.Batch
+	return itemJob(batch.Before.Count, abi.SampleArgs{
+		BoardWords: batch.Before.Layout.BoardWords(), Capacity: replay.Moves.Len(), Seed: op.Seed,
+		Moves: op.Moves, Updates: op.Updates,
+		ReplayBefore: replay.Before, ReplayAfter: replay.After, ReplayMoves: replay.Moves,
+		BatchBefore: batch.Before.Buffer, BatchAfter: batch.After.Buffer, BatchMoves: batch.Moves,
+	})
+}
+
+func tdLoss(op device.TDLoss) task {
+	next := op.NextMask.Boards
+	return itemJob(next.Count, abi.TDLossArgs{
+		Samples: next.Count, ActionCount: next.Layout.Actions(), Discount: op.Discount,
+		Sampled: op.Sampled, Values: op.Values,
+		NextValues: op.NextValues, NextChoices: op.NextChoices, NextMasks: op.NextMask.Masks.View(),
+		ValueGrad: op.ValueGrad, Tallies: op.Tallies,
+	})
+}
