@@ -156,7 +156,7 @@ gpu-check: toolchain $(if $(PYTHON),,pytorch) $(TOOLS)/glibc/ready
 
 # In a make of its own, which sees the headers that the toolchain has just brought.
 pack-gpu-check:
-	tools/gpucheck/pack.sh '$(tags)' '$(abspath $(TOOLS))/glibc' build/gpu-check
+	tools/gpucheck/pack.sh '$(tags)' '$(abspath $(TOOLS))/glibc' '$(library_flags)' '$(MATCH3_PYTHON)' build/gpu-check
 
 toolchain: $(TOOLS)/cuda/ready
 pytorch: $(TOOLS)/pytorch/ready

@@ -48,7 +48,7 @@ func (o outcome) reports(t *testing.T, status int, lines ...string) {
 func TestGPUCheckPassesOnTheStandInAndSaysThatItIsNoGPU(t *testing.T) {
 	// A high count of multiprocessors splits the products as a large card does.
 	env := standin.Env(t, "MATCH3_STANDIN_MULTIPROCESSORS=132", "MATCH3_STANDIN_SEED=2")
-	o := gpuCheck(t, env, realMatch3(t), "--small", "--seconds", "9999")
+	o := gpuCheck(t, env, realMatch3(t), "--only", "verify,envs,fast,paper", "--small", "--seconds", "9999")
 	o.reports(t, 0, "match3 GPU check: passed, but NOT ON A GPU", "NO GPU: this is the stand-in",
 		"ok +bf16 products +cuda:0", "ok +training +cuda:0", "ok +updates of ppo +cuda:0", "trained 40 moves", "gpuenv .*stand-in")
 	if checks := strings.Count(o.out, "\nok  "); checks != 11 {
@@ -57,26 +57,37 @@ func TestGPUCheckPassesOnTheStandInAndSaysThatItIsNoGPU(t *testing.T) {
 }
 
 func TestGPUCheckFailsWithNoGPU(t *testing.T) {
-	gpuCheck(t, append(os.Environ(), "CUDA_VISIBLE_DEVICES="), realMatch3(t), "--small").
-		reports(t, 1, "match3 GPU check: FAILED", "NO GPU: match3 could not open cuda", "verify +FAILED", "train +FAILED", "bench env +FAILED")
+	gpuCheck(t, append(os.Environ(), "CUDA_VISIBLE_DEVICES="), realMatch3(t), "--only", "verify,envs,fast", "--small").
+		reports(t, 1, "match3 GPU check: FAILED", "NO GPU: match3 could not open cuda", "verify +FAILED", "fast +FAILED", "envs, classic +FAILED")
 }
 
 func TestGPUCheckGoesOnAfterAPartFailsOrHangs(t *testing.T) {
 	scripts := map[string]string{
 		"match3": `case "$*" in
+			*search*) echo "ran $*" ;;
 			eval*) echo "device: cuda:1 (a card)" ;;
 			*gpuenv*) exit 3 ;;
-			*paper*) exec sleep 1000 ;;
+			*float32*) exec sleep 1000 ;;
+			*mixed*) grep -c "^== paper, float32: TIMED OUT" report.txt | sed "s/^/parts already reported: /" ;;
 			*) echo "ran $*" ;;
 		esac`,
 		"compute-sanitizer": `echo "sanitized $*"`,
 		"nvidia-smi":        "",
+		"ncu":               `echo "profiled $*"`,
+		"instructions.test": `echo "tested $*"`,
+		"my python":         `echo "python $*"`,
 	}
 	gpuCheck(t, os.Environ(), scripts, "--seconds", "19", "--device", "cuda:1", "--python", "my python").
-		reports(t, 1, "match3 GPU check: FAILED", `Device: cuda:1 \(a card\)`, "ran train --device cuda:1 --out ", "bench env +FAILED with status 3",
-			"ran bench .* --python my python$", "train, paper schedule +TIMED OUT after 1 s", "sanitized --error-exitcode 1 .*match3 verify")
+		reports(t, 1, "match3 GPU check: FAILED", `Device: cuda:1 \(a card\)`, "ran train --device cuda:1 --out ", "envs, level99 +FAILED with status 3",
+			"ran bench .* --python my python$", "paper, float32 +TIMED OUT after 1 s", "parts already reported: 1",
+			"tested .*Instructions", "python -m pytest .*with_torch.py", "ran eval .*search:.*afterstate.safetensors", "ran train .*--preset quick",
+			"profiled --clock-control none .*match3 train", "sanitized --tool memcheck .*match3 verify", "sanitized --tool racecheck",
+			"sanitized --tool synccheck", "sanitized --tool initcheck")
+	if o := gpuCheck(t, os.Environ(), scripts, "--only", "fast"); o.status != 0 || strings.Count(o.out, "\nran ") != 1 {
+		t.Errorf("--only fast gave %+v", o)
+	}
 	gpuCheck(t, os.Environ(), scripts, "--seconds", "1").reports(t, 1, "verify +NOT RUN")
-	for args, want := range map[string]string{"--seconds 0": "whole number", "--device cpu": "cuda:N", "--report": "needs a value", "--report no/such": "cannot write", "now": "unknown"} {
+	for args, want := range map[string]string{"--seconds 0": "whole number", "--device cpu": "cuda:N", "--report": "needs a value", "--report no/such": "cannot write", "now": "unknown", "--only fast,slow": "no part 'slow'"} {
 		if o := gpuCheck(t, os.Environ(), scripts, strings.Fields(args)...); o.status != 2 || !strings.Contains(o.log, want) || strings.Count(o.log, "\n") != 1 {
 			t.Errorf("%s gave %+v", args, o)
 		}

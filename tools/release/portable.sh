@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: portable.sh TAGS GLIBC_PREFIX OUTPUT PACKAGE [BUILD_MODE LINKER_FLAGS]. Builds a program or
-# a library with CUDA support, for any Linux on x86-64.
+# a library with CUDA support, for any Linux on x86-64. The mode `test` builds the package's tests.
 #
 # A static program cannot load the driver. So it is linked against an old glibc, which every later
 # one can stand in for, and needs no C++ library.
@@ -16,7 +16,9 @@ fail() {
 [[ -n $tags && $(go env GOARCH) == amd64 ]] || fail "this needs linux/amd64, cgo and the CUDA headers"
 # As part of the linker's name, these come before gorgonia.org/cu's -L for the system's libraries.
 linker="g++ \"--sysroot=$root\" \"-B$root/usr/lib64\" \"-L$root/usr/lib64\" -static-libstdc++ -static-libgcc"
-go build -tags "$tags" -buildmode "$mode" -ldflags "-s -extld '$linker' -extldflags '$linker_flags'" -o "$out" "$package"
+build=(build -buildmode "$mode")
+[[ $mode != test ]] || build=(test -c -vet=off -buildmode pie)
+go "${build[@]}" -tags "$tags" -ldflags "-s -extld '$linker' -extldflags '$linker_flags'" -o "$out" "$package"
 
 needs=$(objdump -p "$out")
 libraries=$(awk '$1 == "NEEDED" && $2 !~ /^(lib(c|m|dl|pthread|resolv)|ld-linux-x86-64)\.so/ { print $2 }' <<<"$needs")
