@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -25,7 +24,7 @@ func CheckCommon(s Settings) error {
 	if s.Level == nil {
 		return errors.New("the settings have no level")
 	}
-	return cmp.Or(
+	return CheckLimits(
 		Within("steps", s.Steps, 1, MaxSteps),
 		Within("report-every", s.ReportEvery, int(math.Ceil(float64(s.Steps)/maxReports)), MaxSteps),
 		Within("discount", s.Discount, 0, 1),
@@ -48,7 +47,7 @@ func CheckNetwork(s Settings, value nn.Value) (maxSamples int, err error) {
 	}
 	maxSamples = min(architecture.MaxSamples(), MaxBoards)
 	const belowOne = 0.999999
-	return maxSamples, cmp.Or(
+	return maxSamples, CheckLimits(
 		Within("boards", s.Boards, 1, maxSamples),
 		Within("learning-rate", s.LearningRate, 1e-12, 1e12),
 		Within("adam-beta1", s.AdamBeta1, 0, belowOne),
@@ -78,18 +77,32 @@ func checkChoices(s Settings) error {
 	return nil
 }
 
-// Within refuses a flag's value that is out of range, or NaN.
-func Within[T int | float64](flag string, value, low, high T) error {
-	if low <= value && value <= high {
-		return nil
+// Limit is a setting held against what it may be. It is not an error, so that no call with an effect
+// can stand among the arguments of CheckLimits.
+type Limit struct{ broken error }
+
+// CheckLimits reports the first limit that is broken.
+func CheckLimits(limits ...Limit) error {
+	for _, limit := range limits {
+		if limit.broken != nil {
+			return limit.broken
+		}
 	}
-	return fmt.Errorf("%s is %v; it must be from %v to %v", flag, value, low, high)
+	return nil
+}
+
+// Within refuses a flag's value that is out of range, or NaN.
+func Within[T int | float64](flag string, value, low, high T) Limit {
+	if low <= value && value <= high {
+		return Limit{}
+	}
+	return Limit{fmt.Errorf("%s is %v; it must be from %v to %v", flag, value, low, high)}
 }
 
 // Multiple refuses a flag's value that is no multiple of another's. It leaves a unit below 1 to Within.
-func Multiple(flag string, value int, unitFlag string, unit int) error {
+func Multiple(flag string, value int, unitFlag string, unit int) Limit {
 	if unit < 1 || value%unit == 0 {
-		return nil
+		return Limit{}
 	}
-	return fmt.Errorf("%s is %d; it must be a multiple of %s, which is %d", flag, value, unitFlag, unit)
+	return Limit{fmt.Errorf("%s is %d; it must be a multiple of %s, which is %d", flag, value, unitFlag, unit)}
 }

@@ -3,7 +3,6 @@
 package arrayenv
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -42,8 +41,13 @@ func (c Config) check() error {
 	if choice, err := backend.Parse(c.Device); err != nil || choice.CPU && choice.CUDA {
 		return Mistakef("unknown device %q; use cpu, cuda or cuda:N", c.Device)
 	}
-	return cmp.Or(within("the number of boards", c.Boards, 1, batch.MaxBoards),
-		within("threads", c.Threads, 0, maxThreads), within("max_illegal", c.MaxIllegal, 1, math.MaxInt32))
+	if err := within("the number of boards", c.Boards, 1, batch.MaxBoards); err != nil {
+		return err
+	}
+	if err := within("threads", c.Threads, 0, maxThreads); err != nil {
+		return err
+	}
+	return within("max_illegal", c.MaxIllegal, 1, math.MaxInt32)
 }
 
 // Env is a batch of games. One goroutine may use it at a time.
@@ -91,9 +95,11 @@ func New(config Config) (*Env, error) {
 }
 
 func (e *Env) compile() (err error) {
-	compile := func(ops ...device.Op) device.Program {
-		program, failure := e.device.Compile(ops...)
-		err = cmp.Or(err, failure)
+	// compile does nothing after a failure, which it leaves in err.
+	compile := func(ops ...device.Op) (program device.Program) {
+		if err == nil {
+			program, err = e.device.Compile(ops...)
+		}
 		return program
 	}
 	s := e.state
@@ -121,13 +127,19 @@ func (e *Env) Planes() int {
 
 // Reset deals a new series of games, and fills the arrays.
 func (e *Env) Reset(series device.Series, out device.Arrays) error {
-	err := cmp.Or(e.waitForCaller(), device.Write(e.device, e.state.Series, series))
-	for _, buffer := range []device.Span{e.state.Outcomes.Span, e.streaks.Span} {
-		err = cmp.Or(err, e.device.Upload(buffer, make([]byte, buffer.Size)))
+	if err := e.waitForCaller(); err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = e.run(e.reset, device.Call{Out: out})
+	if err := device.Write(e.device, e.state.Series, series); err != nil {
+		return err
 	}
+	if err := device.Clear(e.device, e.state.Outcomes); err != nil {
+		return err
+	}
+	if err := device.Clear(e.device, e.streaks); err != nil {
+		return err
+	}
+	_, err := e.run(e.reset, device.Call{Out: out})
 	return err
 }
 
@@ -149,10 +161,13 @@ func (e *Env) Step(actions Actions, out device.Arrays) (anyEnded bool, err error
 
 // Read fills the arrays from either view.
 func (e *Env) Read(view batch.View, out device.Arrays) error {
-	err := cmp.Or(checkView(view), e.waitForCaller())
-	if err == nil {
-		_, err = e.run(e.deliver[view], device.Call{Out: out})
+	if err := checkView(view); err != nil {
+		return err
 	}
+	if err := e.waitForCaller(); err != nil {
+		return err
+	}
+	_, err := e.run(e.deliver[view], device.Call{Out: out})
 	return err
 }
 

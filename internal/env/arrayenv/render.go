@@ -1,7 +1,6 @@
 package arrayenv
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -25,10 +24,16 @@ func (e *Env) game(view batch.View, board int) (game.State, error) {
 		return game.State{}, Mistakef("there is no board %d among %d", board, e.config.Boards)
 	}
 	boards := [...]device.Boards{batch.Current: e.state.Boards, batch.AfterStep: e.state.After.Boards()}[view]
-	words, wordsErr := item[uint64](e, boards.Buffer.Span, board)
-	progress, progressErr := item[device.Progress](e, e.state.Progress.Span, board)
-	outcome, outcomeErr := item[device.Outcome](e, e.state.Outcomes.Span, board)
-	if err := cmp.Or(wordsErr, progressErr, outcomeErr); err != nil {
+	words, err := item[uint64](e, boards.Buffer.Span, board)
+	if err != nil {
+		return game.State{}, err
+	}
+	progress, err := item[device.Progress](e, e.state.Progress.Span, board)
+	if err != nil {
+		return game.State{}, err
+	}
+	outcome, err := item[device.Outcome](e, e.state.Outcomes.Span, board)
+	if err != nil {
 		return game.State{}, err
 	}
 	state, _ := boards.Layout.Unpack(words)

@@ -1,7 +1,6 @@
 package actorcritic
 
 import (
-	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -114,7 +113,12 @@ func (l *Learner) stepAsynchronously() error {
 		})
 	}
 	running.Wait()
-	return cmp.Or(failures...)
+	for _, failure := range failures {
+		if failure != nil {
+			return failure
+		}
+	}
+	return nil
 }
 
 // work has a worker make one update.
@@ -164,7 +168,7 @@ func checkA3C(s learn.Settings) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(
+	return learn.CheckLimits(
 		learn.Within("workers", s.Workers, 1, 1024),
 		learn.Multiple("boards", s.Boards, "workers", s.Workers),
 		learn.Within("boards × horizon", a3cRollout(s), 1, maxSamples),

@@ -1,8 +1,6 @@
 package actorcritic
 
 import (
-	"cmp"
-
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/learn"
@@ -67,7 +65,7 @@ func checkPPO(s learn.Settings) error {
 		return err
 	}
 	const maxRollout = 1 << 22
-	return cmp.Or(
+	return learn.CheckLimits(
 		learn.Within("batch", s.Batch, 1, maxSamples),
 		learn.Within("buffer", s.Buffer, s.Boards, min(maxRollout, s.Boards*maxRolloutSteps)),
 		learn.Multiple("buffer", s.Buffer, "boards", s.Boards),

@@ -1,7 +1,6 @@
 package actorcritic
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/match3-sim/match3/internal/learn"
@@ -30,7 +29,7 @@ func checkShared(s learn.Settings) (maxSamples int, err error) {
 	if s.Double || s.Dueling {
 		return 0, fmt.Errorf("double and dueling are for dqn, not %s", s.Algorithm)
 	}
-	return maxSamples, cmp.Or(
+	return maxSamples, learn.CheckLimits(
 		learn.Within("horizon", s.Horizon, 1, maxRolloutSteps),
 		learn.Within("lambda", s.Lambda, 0, 1),
 		learn.Within("value-weight", s.ValueWeight, 0, 1e6),

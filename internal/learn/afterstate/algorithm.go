@@ -1,7 +1,6 @@
 package afterstate
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -59,8 +58,10 @@ func onLevel(s learn.Settings, level *game.Level) learn.Settings {
 }
 
 func check(s learn.Settings) error {
-	return cmp.Or(
-		learn.CheckCommon(s),
+	if err := learn.CheckCommon(s); err != nil {
+		return err
+	}
+	return learn.CheckLimits(
 		learn.Within("boards", s.Boards, 1, learn.MaxBoards),
 		learn.Within("learning-rate", s.LearningRate, 1e-4, 1),
 	)

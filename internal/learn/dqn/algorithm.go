@@ -1,7 +1,6 @@
 package dqn
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/match3-sim/match3/game"
@@ -82,7 +81,7 @@ func check(s learn.Settings) error {
 		return err
 	}
 	const maxBuffer = 1e9
-	return cmp.Or(
+	return learn.CheckLimits(
 		learn.Within("updates", s.Updates, 1, 1024),
 		learn.Within("batch", s.Batch, 1, maxSamples),
 		learn.Within("buffer", s.Buffer, s.Boards, maxBuffer),

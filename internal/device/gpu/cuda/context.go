@@ -6,7 +6,6 @@ package cuda
 import "C"
 
 import (
-	"cmp"
 	"errors"
 	"runtime"
 	"slices"
@@ -83,15 +82,21 @@ func (c *Context) Close() error {
 		return nil
 	}
 	freed := c.do(func() error {
-		failures := []error{c.wait()}
+		first := c.wait()
 		for _, release := range slices.Backward(c.releases) {
-			failures = append(failures, check("free the GPU's resources", release()))
+			err := check("free the GPU's resources", release())
+			if first == nil {
+				first = err
+			}
 		}
-		return cmp.Or(failures...)
+		return first
 	})
 	c.closed, c.releases = true, nil
 	released := check("close "+c.card.name, c.card.device.ReleasePrimaryCtx())
-	return cmp.Or(freed, released)
+	if freed != nil {
+		return freed
+	}
+	return released
 }
 
 // do runs f on one OS thread with the context current, and leaves the thread as it found it.
