@@ -11,10 +11,10 @@ func (d *Device) accept(op device.Accept) func() {
 
 func (d *Device) conclude(op device.Conclude) func() {
 	work := d.Bind(op.Boards.Layout.Engine, d.batch(op.Boards).Conclude(op))
-	return func() { d.parallel(op.Boards.Count, boardsPerTask, work) }
+	return func() { d.parallel(op.Boards.Count, grainOf(op.Boards), work) }
 }
 
 func (d *Device) deliver(op device.Deliver) func() {
 	work := d.Bind(op.Boards.Layout.Engine, d.batch(op.Boards).Deliver(op))
-	return func() { d.parallel(op.Boards.Count, boardsPerTask, work) }
+	return func() { d.parallel(op.Boards.Count, grainOf(op.Boards), work) }
 }

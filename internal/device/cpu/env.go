@@ -14,16 +14,25 @@ const (
 	classicGamesPerTask = 256
 )
 
+// grainOf returns the boards in a task. A full board takes many times as long as a plain one, and
+// the other threads are idle while the last task of a loop runs.
+func grainOf(boards device.Boards) int {
+	if boards.Layout.Engine == packed.Full {
+		return boardsPerTask / 8
+	}
+	return boardsPerTask
+}
+
 func (d *Device) reset(op device.Reset) func() {
-	return d.onBoards(op.Boards, boardsPerTask, d.batch(op.Boards).Reset(op), d.referenceEnv(op.Env).reset)
+	return d.onBoards(op.Boards, grainOf(op.Boards), d.batch(op.Boards).Reset(op), d.referenceEnv(op.Env).reset)
 }
 
 func (d *Device) step(op device.Step) func() {
-	return d.onBoards(op.Boards, boardsPerTask, d.batch(op.Boards).Step(op), d.referenceEnv(op.Env).step)
+	return d.onBoards(op.Boards, grainOf(op.Boards), d.batch(op.Boards).Step(op), d.referenceEnv(op.Env).step)
 }
 
 func (d *Device) suggest(op device.Suggest) func() {
-	return d.onBoards(op.Boards, boardsPerTask, d.batch(op.Boards).Suggest(op), d.referenceSuggest(op))
+	return d.onBoards(op.Boards, grainOf(op.Boards), d.batch(op.Boards).Suggest(op), d.referenceSuggest(op))
 }
 
 func (d *Device) play(op device.Play) func() {
@@ -35,11 +44,11 @@ func (d *Device) play(op device.Play) func() {
 }
 
 func (d *Device) mask(op device.Mask) func() {
-	return d.onBoards(op.Boards, boardsPerTask, d.batch(op.Boards).Mask(op), d.referenceMask(op))
+	return d.onBoards(op.Boards, grainOf(op.Boards), d.batch(op.Boards).Mask(op), d.referenceMask(op))
 }
 
 func (d *Device) observe(op device.Observe) func() {
-	return d.onBoards(op.Boards, boardsPerTask, d.batch(op.Boards).Observe(op), d.referenceObserve(op))
+	return d.onBoards(op.Boards, grainOf(op.Boards), d.batch(op.Boards).Observe(op), d.referenceObserve(op))
 }
 
 func (d *Device) encode(op device.Encode) func() {

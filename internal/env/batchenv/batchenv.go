@@ -87,7 +87,7 @@ func (e *env) Step(actions []int32) ([]batch.Result, error) {
 	if len(actions) != len(e.results) {
 		return nil, fmt.Errorf("got %d actions for %d boards", len(actions), len(e.results))
 	}
-	if err := device.Write(e.device, e.state.Actions, actions...); err != nil {
+	if err := e.send(actions); err != nil {
 		return nil, err
 	}
 	outcomes, err := e.outcomes.fetch(e.device, func() (device.Op, device.Span) {
@@ -102,6 +102,21 @@ func (e *env) Step(actions []int32) ([]batch.Result, error) {
 		spellOut(e.results, outcomes)
 	}
 	return e.results, nil
+}
+
+// send writes the actions. On the CPU each thread copies those of the boards that it will step, since
+// a copy by one thread would keep the others waiting, and leave the actions in the wrong cache.
+func (e *env) send(actions []int32) error {
+	host, onHost := e.device.(device.Host)
+	if !onHost {
+		return device.Write(e.device, e.state.Actions, actions...)
+	}
+	if err := host.Wait(); err != nil {
+		return err // A closed device has no memory.
+	}
+	to := device.Cast[int32](host.Memory(e.state.Actions.Span))
+	host.Parallel(len(actions), func(begin, end int) { copy(to[begin:end], actions[begin:end]) })
+	return nil
 }
 
 func spellOut(results []batch.Result, outcomes []device.Outcome) {

@@ -26,6 +26,8 @@ bool run_vectors_avx2(const Task& task);
 bool run_vectors_avx512(const Task& task);
 bool run_search(const Task& task);
 bool run_search_avx2(const Task& task);
+bool run_unpack(const Task& task);
+bool run_unpack_avx2(const Task& task);
 bool run_arrays(const Task& task);
 
 // Each file needs its own copy of what follows, built for its own instruction set.

@@ -1,0 +1,20 @@
+// Observations, masks and networks' inputs, built for AVX2. The system's headers come first, to
+// stay as they are.
+#include <immintrin.h>
+#include <string.h>
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("popcnt,bmi,bmi2,avx2"))), apply_to = function)
+#else
+#pragma GCC target("popcnt,bmi,bmi2,avx2")
+#endif
+
+#define M3_AVX2
+
+#include "unpack.h"
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+
+bool match3::run_unpack_avx2(const Task& task) { return dispatch<UnpackKernels>(task); }
