@@ -82,7 +82,7 @@ func TestOnlyKernelsThatWaitGetFibers(t *testing.T) {
 		"} .func f() {bar.sync 0;":             "false",
 	} {
 		cpp, err := Translate(inKernel(body), "")
-		if err != nil || !strings.Contains(cpp, "{0, 0, 0}, "+want+"}") {
+		if err != nil || !strings.Contains(cpp, "{0, 0, 0}, "+want+",") {
 			t.Errorf("%s: waits is not %s (%v)", body, want, err)
 		}
 	}
