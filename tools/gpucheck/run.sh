@@ -128,6 +128,7 @@ if [[ -n $small ]]; then
   tiny_train=(--steps 40 --boards 8 --batch 8 --games 20)
 fi
 tiny_dqn=("${tiny_train[@]}" ${small:+--warmup 0 --filters 2 --filter-sizes 3 --hidden 8})
+tiny_ppo=("${tiny_train[@]}" ${small:+--buffer 16 --horizon 2 --games 2})
 
 part_verify() {
   run verify 20 "$match3" verify --device "$device" "${tiny_verify[@]}"
@@ -168,7 +169,7 @@ part_fast() {
 }
 
 part_quick() {
-  run quick 10 "$match3" train --device "$device" --algo ppo --preset quick --out "$scratch/quick" "${tiny_train[@]}"
+  run quick 10 "$match3" train --device "$device" --algo ppo --preset quick --out "$scratch/quick" "${tiny_ppo[@]}"
 }
 
 # The whole schedule takes many minutes, so these time its start.
