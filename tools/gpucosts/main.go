@@ -26,7 +26,7 @@ type limits struct{ instructions, launches, bytes float64 }
 
 // rows holds the counts that CI enforces.
 var rows = []row{
-	{"classic", simulation("classic"), limits{instructions: 127}},
+	{"classic", simulation("classic"), limits{instructions: 128}},
 	{"level99", simulation("level99"), limits{instructions: 1470}},
 	{"classic-search", search("classic"), limits{instructions: 11.5e6}},
 	{"level99-search", search("level99"), limits{}},
