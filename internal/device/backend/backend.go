@@ -61,7 +61,8 @@ func Open(name string, threads int) (d device.Device, description string, err er
 			_ = d.Close() // Nothing has run on it.
 		}
 	}
-	if d, err = cpu.Opener(cpu.Options{Threads: threads})(); err != nil {
+	d, err = cpu.Opener(cpu.Options{Threads: threads})()
+	if err != nil {
 		return nil, "", err
 	}
 	return d, d.Name() + reason, nil

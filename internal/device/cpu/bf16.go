@@ -74,7 +74,8 @@ func (d *Device) fullInputGradient(g geometry, weights, input, outputGrad, input
 	}
 	// Outputs run along the weights' lanes: whole panels are paired, or one panel's halves.
 	half := geometry{g.Layer, true}
-	if half.Out = ceilDiv(g.Out, 2); g.panels() > 1 {
+	half.Out = ceilDiv(g.Out, 2)
+	if g.panels() > 1 {
 		half.Out = ceilDiv(g.panels(), 2) * lanes
 	}
 	half.OutputStride = g.Images * g.cells() * half.Out * lanes

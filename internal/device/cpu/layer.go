@@ -124,7 +124,8 @@ func (d *Device) denseForward(g geometry, weights, input, output []float32) func
 				for tile := firstTile; tile < min(firstTile+maxTiles, g.Tiles); tile++ {
 					for panel := firstPanel; panel < min(firstPanel+panelsPerTask, g.panels()); panel++ {
 						p := g.forwardProduct(weights, input, output, tile, panel)
-						if p.Segments = passes[pass : pass+1]; pass > 0 {
+						p.Segments = passes[pass : pass+1]
+						if pass > 0 {
 							p.Bias, p.Accumulate = nil, true
 						}
 						p.ReLU = p.ReLU && pass == len(passes)-1

@@ -23,7 +23,8 @@ func (d *Device) newListing(terms, groups, groupSums int) *listing {
 	l := &listing{width: d.kernels.GatherWidth, depth: roundUp(blockFloats/d.kernels.GatherWidth, lanes), groupSums: groupSums}
 	l.blocks = ceilDiv(terms, l.depth)
 	l.products, l.found = make([]simd.Sparse, groups*l.blocks), make([]lister, groups*l.blocks)
-	if room := d.shared(0, len(l.products)*l.room()); d.err == nil {
+	room := d.shared(0, len(l.products)*l.room())
+	if d.err == nil {
 		for i := range l.products {
 			l.products[i].Entries = entriesIn(item(room, i, l.room()))
 		}

@@ -17,7 +17,8 @@ func aligned(bytes int) []byte {
 // time, so they all use the same.
 func (d *Device) shared(operand, floats int) []float32 {
 	if len(d.operands[operand]) < floats {
-		if d.operands[operand] = view[float32](d, device.Make[float32](d, floats)); d.err != nil {
+		d.operands[operand] = view[float32](d, device.Make[float32](d, floats))
+		if d.err != nil {
 			return nil
 		}
 	}

@@ -46,7 +46,8 @@ func (d *Device) weightGradient(g geometry, input, outputGrad, weightGrad []floa
 				share := g.panel(item(shares, picture, g.Weights()), panel)
 				dots := simd.Dots{A: g.input(input, picture), B: g.output(outputGrad, picture)[panel*lanes*lanes:], Rows: g.In, Cols: g.panelWidth(panel)}
 				for tap, segments := range uses {
-					if dots.C, dots.Segments = share[tap*g.In*lanes:], segments; len(segments) > 0 {
+					dots.C, dots.Segments = share[tap*g.In*lanes:], segments
+					if len(segments) > 0 {
 						d.products(g).Dots(dots)
 					}
 				}

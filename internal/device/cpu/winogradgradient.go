@@ -24,7 +24,8 @@ func (d *Device) winogradInputGradient(g geometry, weights, input, outputGrad, i
 				}
 			}
 		})
-		if convolve(); g.InputReLU {
+		convolve()
+		if g.InputReLU {
 			d.each(g.pictures(), 1, func(picture int) { d.kernels.Slope(g.input(inputGrad, picture), g.input(input, picture), 0) })
 		}
 	}
@@ -77,7 +78,8 @@ func (d *Device) winogradWeightGradient(g geometry, input, outputGrad, weightGra
 						C: part, A: inputs.at(point), B: slopes.at(point)[panel*lanes*lanes:], Segments: everyBlock[:count*blocks],
 						Rows: roundUp(g.In, rowBlock), Cols: roundUp(g.panelWidth(panel), colBlock),
 					}
-					if d.kernels.Dots(dots); point == simd.WinogradUnit*(span+1) {
+					d.kernels.Dots(dots)
+					if point == simd.WinogradUnit*(span+1) {
 						dots.C, dots.A, dots.Segments, dots.Rows = part[g.In*lanes:], ones, everyBlockOfOnes[:count*blocks], 1
 						d.kernels.Dots(dots)
 					}

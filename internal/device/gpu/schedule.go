@@ -35,7 +35,8 @@ func schedule(tasks []task) []wave {
 				canChain = false
 			}
 		}
-		if slots[i] = last; !canChain || lengths[last.chain] == abi.MaxChain {
+		slots[i] = last
+		if !canChain || lengths[last.chain] == abi.MaxChain {
 			slots[i] = slot{last.wave + 1, i}
 		}
 		lengths[slots[i].chain]++

@@ -46,7 +46,8 @@ func inBlocks(blocks func(rows, lines, gate *float32, count, stride, ahead int, 
 		if count > 0 {
 			blocks(&t.Rows[0], &t.Lines[:(Lanes-1)*t.Stride+count][0], unsafe.SliceData(t.Gate), count, t.Stride, t.Ahead, t.ReLU)
 		}
-		if t.Rows, t.Lines = t.Rows[count*Lanes:], t.Lines[count:]; t.Gate != nil {
+		t.Rows, t.Lines = t.Rows[count*Lanes:], t.Lines[count:]
+		if t.Gate != nil {
 			t.Gate = t.Gate[count*Lanes:]
 		}
 		rest(t)

@@ -32,7 +32,8 @@ func Select(variant string) ([]Kernels, error) {
 	var selected []Kernels
 	var present []string
 	for _, kernels := range Available() {
-		if present = append(present, kernels.Variant()); kernels.Variant() == name {
+		present = append(present, kernels.Variant())
+		if kernels.Variant() == name {
 			selected = append(selected, kernels)
 		}
 	}

@@ -36,11 +36,13 @@ func Open(ordinal int) (*Context, error) {
 		return nil, err
 	}
 	c := &Context{standIn: standIn}
-	if c.card, err = findCard(ordinal); err != nil {
+	c.card, err = findCard(ordinal)
+	if err != nil {
 		return nil, err
 	}
 	c.card.ordinal = ordinal
-	if c.primary, err = c.card.device.RetainPrimaryCtx(); err != nil {
+	c.primary, err = c.card.device.RetainPrimaryCtx()
+	if err != nil {
 		return nil, check("open "+c.card.name, err)
 	}
 	err = c.do(func() (err error) {

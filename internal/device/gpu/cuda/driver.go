@@ -34,7 +34,8 @@ var startDriver = sync.OnceValues(func() (standIn bool, err error) {
 	defer runtime.UnlockOSThread()
 
 	var isStandIn C.int
-	if why := C.match3_load_driver(&isStandIn); why != nil {
+	why := C.match3_load_driver(&isStandIn)
+	if why != nil {
 		return false, fmt.Errorf("no NVIDIA driver found (%s); install one, or use --device cpu", C.GoString(why))
 	}
 	// The version comes first: it needs no cuInit, and an old driver may not know the card.
@@ -89,10 +90,12 @@ func findCard(ordinal int) (card, error) {
 	}
 
 	var c card
-	if c.device, err = cu.GetDevice(ordinal); err != nil {
+	c.device, err = cu.GetDevice(ordinal)
+	if err != nil {
 		return card{}, check("find the GPU", err)
 	}
-	if c.name, err = c.device.Name(); err != nil {
+	c.name, err = c.device.Name()
+	if err != nil {
 		return card{}, check("read the GPU's name", err)
 	}
 	values, err := c.device.Attributes(cu.ComputeCapabilityMajor, cu.ComputeCapabilityMinor, cu.MultiprocessorCount)

@@ -22,7 +22,8 @@ func (c *Context) Alloc(bytes int) (Ptr, error) {
 		if bytes == 0 {
 			return nil
 		}
-		if p, err = cu.MemAlloc(int64(bytes)); err != nil {
+		p, err = cu.MemAlloc(int64(bytes))
+		if err != nil {
 			return c.explainAlloc(bytes, err)
 		}
 		c.releases = append(c.releases, func() error { return cu.MemFree(p) })
