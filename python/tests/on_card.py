@@ -111,6 +111,20 @@ def test_arrays_outlive_the_env_and_then_everything_is_freed(neighbor):
     assert neighbor.counts().live_objects == before
 
 
+def test_freeing_an_env_spoils_no_capture(neighbor):
+    gc.collect()
+    before = neighbor.counts().live_objects
+    card, _ = started(4)
+    strictest_mode, graph = 0, ctypes.c_void_p()
+    neighbor.call("cuStreamBeginCapture_v2", neighbor.stream, strictest_mode)
+    card.close()
+    del card
+    gc.collect()
+    neighbor.call("cuStreamEndCapture", neighbor.stream, ctypes.byref(graph))
+    neighbor.call("cuGraphDestroy", graph)
+    assert neighbor.counts().live_objects == before
+
+
 def test_a_step_allocates_nothing_and_copies_only_its_call(neighbor):
     card, _ = started(4)
     card.step(card.suggest())
