@@ -11,7 +11,7 @@ import (
 // text is source code in the making.
 type text struct{ strings.Builder }
 
-func (t *text) line(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
+func (t *text) line(format string, args ...any) { fmt.Fprintf(&t.Builder, format+"\n", args...) }
 
 func (t *text) comment(doc string) {
 	for line := range strings.Lines(doc) {

@@ -69,7 +69,7 @@ func describe(pkg source) (*declarations, error) {
 			all.enums = append(all.enums, enum{d, constantsOf(d.goType)})
 			continue
 		}
-		if _, err := all.layOut(d); err != nil {
+		if err := all.layOut(d); err != nil {
 			return nil, err
 		}
 	}

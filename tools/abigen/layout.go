@@ -52,22 +52,22 @@ func (s *structure) isRecord() bool {
 func (s *structure) stem() string { return strings.TrimSuffix(s.name, "Args") }
 
 // layOut places a struct's fields, each at the next multiple of its alignment, as Go and C++ both do.
-func (all *declarations) layOut(d *declaration) (*structure, error) {
+func (all *declarations) layOut(d *declaration) error {
 	if d.structure != nil {
-		return d.structure, nil
+		return nil
 	}
 	members, isStruct := d.goType.Underlying().(*types.Struct)
 	if !isStruct {
-		return nil, fmt.Errorf("%s is neither a struct nor an integer", d.name)
+		return fmt.Errorf("%s is neither a struct nor an integer", d.name)
 	}
 	s := &structure{declaration: d, align: 1}
 	if err := all.addFields(s, members, ""); err != nil {
-		return nil, fmt.Errorf("%s.%w", d.name, err)
+		return fmt.Errorf("%s.%w", d.name, err)
 	}
 	s.size = roundUp(s.size, s.align)
 	d.structure = s
 	all.structs = append(all.structs, s)
-	return s, nil
+	return nil
 }
 
 func (all *declarations) addFields(s *structure, members *types.Struct, prefix string) error {
@@ -159,12 +159,11 @@ func (all *declarations) cppType(goType types.Type) (string, error) {
 	case isShared && isBasic:
 		return d.name, nil
 	case isShared:
-		_, err := all.layOut(d)
-		return d.name, err
+		return d.name, all.layOut(d)
 	case isBasic && numbers[basic.Kind()] != "":
 		return numbers[basic.Kind()], nil
 	default:
-		return "", fmt.Errorf("C++ does not know %s; declare it in %s, or use a plain number", goType, abiFolder)
+		return "", fmt.Errorf("the type %s is not shared; declare it in %s, or use a plain number", goType, abiFolder)
 	}
 }
 

@@ -127,7 +127,7 @@ func TestAChangeInCppAloneDoesNotCompile(t *testing.T) {
 
 func TestBadDeclarationsAreRefused(t *testing.T) {
 	for _, c := range []struct{ old, replacement, want string }{
-		{"Sum, Squares float64", "Sum []float64", "Moments.Sum: C++ does not know []float64"},
+		{"Sum, Squares float64", "Sum []float64", "Moments.Sum: the type []float64 is not shared"},
 		{"Sum, Squares float64", "Sum device.Layer", "declare it in internal/device/abi"},
 		{"Sum, Squares float64", "Sum [2]PolicyOutputs", "an array cannot hold the buffers of PolicyOutputs"},
 		{"//abi:host\ntype", "//abi:hots\ntype", "PlayMoveArgs has the unknown directive //abi:hots"},
