@@ -2,22 +2,34 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __CUDACC__
 #define M3_FN __device__ __forceinline__
 #define M3_UNROLL _Pragma("unroll")
 #define M3_NO_UNROLL _Pragma("unroll 1")
+#define M3_ASSUME(fact) __builtin_assume(fact)
 #else
 #define M3_FN inline __attribute__((always_inline))
 #define M3_UNROLL _Pragma("GCC unroll 8")
 #define M3_NO_UNROLL
+#define M3_ASSUME(fact) ((fact) ? void() : __builtin_unreachable())
 #endif
 
-#if defined(__x86_64__) && !defined(__CUDACC__)
+#define M3_UNLIKELY(condition) __builtin_expect(bool(condition), false)
+
+#if defined(__CUDACC__)
+#include "wide.cuh"
+#define M3_U128 Wide
+#define M3_TESTED_U128 Wide
+#elif defined(__x86_64__)
+#include "halves.h"
 #include "wide.h"
 #define M3_U128 Wide
+#define M3_TESTED_U128 Halves
 #else
 #define M3_U128 unsigned __int128
+#define M3_TESTED_U128 unsigned __int128
 #endif
 
 namespace match3 {
@@ -29,13 +41,27 @@ using u64 = uint64_t;
 using i32 = int32_t;
 using i64 = int64_t;
 using u128 = M3_U128;
+// The same bits, in the form that is quickest to test.
+using tested_u128 = M3_TESTED_U128;
+
+}  // namespace match3
+
+#ifdef M3_HAS_AVX2
+#include "avx2.h"
+#endif
+
+namespace match3 {
 
 #ifdef __CUDACC__
+constexpr bool kOnGpu = true;
+
 M3_FN int count(u64 bits) { return __popcll(bits); }
 M3_FN int lowest_index(u64 bits) { return __ffsll(bits) - 1; }
 M3_FN int highest_index(u64 bits) { return 63 - __clzll(bits); }
 M3_FN u64 high_product(u64 a, u64 b) { return __umul64hi(a, b); }
 #else
+constexpr bool kOnGpu = false;
+
 M3_FN int count(u64 bits) { return __builtin_popcountll(bits); }
 M3_FN int lowest_index(u64 bits) { return __builtin_ctzll(bits); }
 M3_FN int highest_index(u64 bits) { return 63 - __builtin_clzll(bits); }
@@ -68,8 +94,7 @@ M3_FN Bits all_if(bool condition) {
   return Bits(u128(half) << 64 | half);
 }
 
-// The set of one bit. nvcc 12.9 turns ~(u128(1) << index) into a 64-bit rotation, and emits that in
-// a form that is wrong past 64. Shifting each half apart avoids it; build.sh looks out for it.
+// The set of one bit. Each half is shifted apart, which takes no branch.
 template <class Bits>
 M3_FN Bits bit(int index) {
   if (sizeof(Bits) == sizeof(u64)) return u64(1) << index;
@@ -82,6 +107,16 @@ M3_FN u128 highest(u128 bits) {
   return bit<u128>(upper ? 64 + highest_index(upper) : highest_index(u64(bits)));
 }
 
+// A choice between values. `condition ? board.a : board.b` may become a choice between addresses,
+// which keeps the whole board out of registers.
+template <class T>
+M3_FN T pick(bool condition, T yes, T no) {
+  return condition ? T(yes) : T(no);
+}
+
+// Between numbers it takes no branch, which a CPU could not predict for a swap's direction.
+M3_FN int pick(bool condition, int yes, int no) { return no ^ ((no ^ yes) & -int(condition)); }
+
 template <class T>
 M3_FN T least(T a, T b) {
   return a < b ? a : b;
@@ -90,6 +125,9 @@ M3_FN T least(T a, T b) {
 // The index of the set bit that has n set bits below it. A binary search, since a loop over the
 // bits would mispredict on a CPU and diverge on a GPU.
 M3_FN int nth_index(u64 bits, int n) {
+#ifdef M3_HAS_AVX2
+  if (deposits_fast()) return lowest_index(deposit(u64(1) << n, bits));
+#endif
   int index = 0;
   M3_UNROLL
   for (int half = 32; half > 0; half /= 2) {
@@ -104,7 +142,9 @@ M3_FN int nth_index(u64 bits, int n) {
 
 M3_FN int nth_index(u128 bits, int n) {
   const int below = count(u64(bits));
-  return n < below ? nth_index(u64(bits), n) : 64 + nth_index(u64(bits >> 64), n - below);
+  const u64 upper = -u64(n >= below);
+  const u64 half = (u64(bits) & ~upper) | (u64(bits >> 64) & upper);
+  return (64 & upper) + nth_index(half, n - (below & upper));
 }
 
 }  // namespace match3

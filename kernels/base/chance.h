@@ -26,6 +26,7 @@ class StreamOf {
   M3_FN StreamOf(u64 seed, Purpose purpose, Word index, Word move)
       : state_(mix(mix(seed + u64(purpose) * kGoldenRatio) + index * kGoldenRatio) +
                (move << 32) * kGoldenRatio) {}
+  StreamOf() = default;
   M3_FN explicit StreamOf(Word state) : state_(state) {}
 
   M3_FN Word state() const { return state_; }

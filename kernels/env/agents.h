@@ -12,14 +12,11 @@ M3_FN Swaps<Bits> best_swaps(const Rules& rules, const typename Rules::Packed& b
   Swaps<Bits> best = {}, left = board.legal;
   int best_value = -1;
   while (left.any()) {
-    const bool down = !left.right;
-    const Swaps<Bits> one = {lowest(left.right), down ? lowest(left.down) : 0};
-    const Swap swap = {lowest_index(one.right | one.down), down};
-    const int value = rules.rate(board, swap, agent == BuiltinAgent::kGreedy);
+    const Swaps<Bits> one = left.take_first();
+    const int value = rules.rate(board, only_swap(one), agent == BuiltinAgent::kGreedy);
     const Bits keep = all_if<Bits>(value <= best_value), add = all_if<Bits>(value >= best_value);
     best = {(best.right & keep) | (one.right & add), (best.down & keep) | (one.down & add)};
     best_value = value > best_value ? value : best_value;
-    left = {left.right ^ one.right, left.down ^ one.down};
   }
   return best;
 }
@@ -29,10 +26,8 @@ template <class Rules, class Bits = typename Rules::Bits>
 M3_FN Swap choose(const Rules& rules, const typename Rules::Packed& board, BuiltinAgent agent,
                   u64 seed, u64 game, int move) {
   const Swaps<Bits> best = best_swaps(rules, board, agent);
-  const int sideways = count(best.right);
-  const int n = int(Stream(seed, Purpose::kAgent, game, move).below(sideways + count(best.down)));
-  const bool down = n >= sideways;
-  return {nth_index(down ? best.down : best.right, down ? n - sideways : n), down};
+  Stream chance(seed, Purpose::kAgent, game, move);
+  return nth_swap(best, int(chance.below(best.size())));
 }
 
 }  // namespace match3

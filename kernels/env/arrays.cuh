@@ -47,8 +47,7 @@ M3_FN void deliver(const Engine& env, i64 batch, bool compact,
   if (lane == 0) deliver_outcome(out, i, outcomes[i]);
   for (int action = lane; out.masks && action < actions; action += kLanes) {
     const Swap swap = env.rules.swap_of(action);
-    out.masks[i * actions + action] =
-        (swap.down ? board.legal.down : board.legal.right) >> swap.cell & 1;
+    out.masks[i * actions + action] = u64(board.legal.toward(swap.down) >> swap.cell) & 1;
   }
   const int planes = compact ? compact_plane_count(env.rules) : env.planes();
   M3_NO_UNROLL

@@ -28,38 +28,56 @@ struct Env {
 
   M3_FN void step(Series series, i64 i, i64 batch, Packed* boards, Progress* progress,
                   const i32* actions, Outcome* outcomes, Packed* after) const {
-    Packed board = boards[i];
+    Packed board;
+    copy_board(board, boards[i]);
     Progress now = progress[i];
-    MoveResult move = {};
-    u8 flags = 0;
+    Outcome outcome;
     if (allows(board, actions[i])) {
-      move = rules.template play<true>(board, rules.swap_of(actions[i]), series.seed, now.game,
-                                       ++now.moves);
-      now.score = add_scores(now.score, move.score);
-      flags = (move.shuffled ? kShuffled : 0) | (move.truncated ? kTruncated : 0);
-    } else if (board.legal.any()) {
-      flags = kIllegal;
+      const Swap swap = rules.swap_of(actions[i]);
+      const MoveResult move =
+          rules.template play<true>(board, swap, series.seed, now.game, now.moves + 1);
+      outcome = count_move(now, move);
     } else {
-      move.status = Status::kStuck;
+      outcome = refuse(board, now);
     }
-    outcomes[i] = {move.score, move.certain, now.score, u16(now.moves), move.status, flags};
-    after[i] = board;
-    if (move.status != Status::kPlaying) {
+    outcomes[i] = outcome;
+    copy_board(after[i], board);
+    if (outcome.status != Status::kPlaying) {
       now = {now.game + batch, 0, 0};
       board = rules.start(series.seed, now.game);
     }
-    boards[i] = board;
+    copy_board(boards[i], board);
     progress[i] = now;
+  }
+
+  M3_FN bool allows(const Packed& board, u32 action) const {
+    if (action >= u32(rules.actions())) return false;
+    const Swap swap = rules.swap_of(action);
+    return any(board.legal.toward(swap.down) & bit<Bits>(swap.cell));
+  }
+
+  // Adds a move to its game's progress.
+  M3_FN static Outcome count_move(Progress& now, MoveResult move) {
+    now.moves++;
+    now.score = add_scores(now.score, move.score);
+    const u8 flags = (move.shuffled ? kShuffled : 0) | (move.truncated ? kTruncated : 0);
+    return {move.score, move.certain, now.score, u16(now.moves), move.status, flags};
+  }
+
+  // The outcome of an action that is not allowed. It ends a game that was dealt with no legal swap.
+  M3_FN static Outcome refuse(const Packed& board, Progress now) {
+    if (board.legal.any()) return {0, 0, now.score, u16(now.moves), Status::kPlaying, kIllegal};
+    return {0, 0, now.score, u16(now.moves), Status::kStuck, 0};
   }
 
   M3_FN void suggest(Series series, BuiltinAgent agent, i64 i, const Packed* boards,
                      const Progress* progress, i32* actions) const {
-    const Packed board = boards[i];
-    const Progress now = progress[i];
-    actions[i] =
-        board.legal.any()
-            ? rules.action_of(choose(rules, board, agent, series.seed, now.game, now.moves + 1))
-            : 0;
+    actions[i] = suggestion(series, agent, boards[i], progress[i]);
+  }
+
+  M3_FN i32 suggestion(Series series, BuiltinAgent agent, const Packed& board, Progress now) const {
+    if (!board.legal.any()) return 0;
+    return rules.action_of(choose(rules, board, agent, series.seed, now.game, now.moves + 1));
   }
 
   M3_FN void play(Series series, BuiltinAgent agent, i64 i, Outcome* outcomes) const {
@@ -77,14 +95,17 @@ struct Env {
   }
 
   M3_FN void mask(i64 i, const Packed* boards, u64* masks) const {
-    const Swaps<Bits> legal = boards[i].legal;
+    write_mask(i, boards[i].legal, masks);
+  }
+
+  M3_FN void write_mask(i64 i, Swaps<Bits> legal, u64* masks) const {
     const int sideways = rules.sideways_actions();
     const u128 low = u128(rules.close_up(legal.right)) | u128(legal.down) << sideways;
     const u128 high = u128(legal.down) >> (128 - sideways);
     const int words = (rules.actions() + 63) / 64;
     M3_UNROLL
     for (int word = 0; word < 4; word++) {
-      if (word < words) masks[i * words + word] = u64((word < 2 ? low : high) >> word % 2 * 64);
+      if (word < words) masks[i * words + word] = u64(pick(word < 2, low, high) >> word % 2 * 64);
     }
   }
 
@@ -101,13 +122,6 @@ struct Env {
       if (cell % 8 == 0) values = plane.eight(cell);
       out[cell * kLanes] = plane.scaled(int8_t(values));
     }
-  }
-
- private:
-  M3_FN bool allows(const Packed& board, u32 action) const {
-    if (action >= u32(rules.actions())) return false;
-    const Swap swap = rules.swap_of(action);
-    return any((swap.down ? board.legal.down : board.legal.right) & bit<Bits>(swap.cell));
   }
 };
 

@@ -5,17 +5,17 @@
 
 namespace match3 {
 
-using AnyGeometry = Geometry<AnyShape>;
-
 struct Blast {
   const AnyGeometry& grid;
   u128 hit = 0, grouped = 0;
   u128 cleared = 0;  // the pieces that were hit by clearing their color
   u128 spent = 0;    // the specials that have fired, or must not
   // What is left in place of some removed pieces, earned or armed, with its FullBoard::kind.
-  u128 left_colored = 0, left_colorless = 0, left_kind[3] = {};
+  u128 left_colored = 0, left_colorless = 0, left_kind[3] = {0, 0, 0};
   int group_points = 0;          // as in round 1
   bool wants_commonest = false;  // an armed piece is about to clear a color
+
+  M3_FN explicit Blast(const AnyGeometry& grid) : grid(grid) {}
 
   // Starts from the groups and the armed pieces. `swapped` is empty after round 1.
   M3_FN void match(const FullBoard& board, Triples<u128> triples, u128 swapped, bool specials) {
@@ -28,8 +28,8 @@ struct Blast {
                                  triples.column & triples.column >> w};
     const u128 crossings = in_rows & in_columns;
     u128 lone = grouped;
-    while (u128 group = lowest((fours.row | fours.column | crossings) & lone)) {
-      group = linked(group, triples);
+    while (const u128 notable = (fours.row | fours.column | crossings) & lone) {
+      const u128 group = linked(lowest(notable), triples);
       lone &= ~group;
       const bool five =
           any(group & ((fours.row & fours.row >> 1) | (fours.column & fours.column >> w)));
@@ -37,9 +37,8 @@ struct Blast {
       group_points += !specials ? 60 : five || crossed ? 200 : 120;
       const u128 sites = specials ? group & ~board.locked & ~board.wrapped() : 0;
       if (!sites) continue;
-      const u128 site = highest(sites & swapped     ? sites & swapped
-                                : sites & crossings ? sites & crossings
-                                                    : sites);
+      const u128 preferred = sites & pick(any(sites & swapped), swapped, crossings);
+      const u128 site = highest(pick(any(preferred), preferred, sites));
       write(left_kind, site,
             five              ? kColorBomb
             : crossed         ? kWrapped
@@ -90,8 +89,17 @@ struct Blast {
 
   // Fires each loose special in the hit set once, and then adds the splash.
   M3_FN void finish(const FullBoard& board) {
+    if (hit & (board.kind[0] | board.kind[1])) fire(board);
+    const u128 splashable = board.obstacles() | (board.swirls() & ~board.locked);
+    if (splashable) hit |= grid.adjacent((grouped | cleared) & ~board.locked) & splashable;
+  }
+
+ private:
+  M3_FN void fire(const FullBoard& board) {
     const u128 specials = board.specials() & ~board.locked;
-    for (u128 firing; (firing = hit & specials & ~spent) || wants_commonest;) {
+    for (;;) {
+      const u128 firing = hit & specials & ~spent;
+      if (!firing && !wants_commonest) return;
       spent |= firing;
       beams(firing & board.row_striped(), firing & board.column_striped(), board.swirls());
       if (const u128 wrapped = firing & board.wrapped()) {
@@ -104,11 +112,8 @@ struct Blast {
         wants_commonest = false;
       }
     }
-    hit |= grid.adjacent((grouped | cleared) & ~board.locked) &
-           (board.obstacles() | (board.swirls() & ~board.locked));
   }
 
- private:
   // Grows a set along the runs that it touches, until it is a whole group.
   M3_FN u128 linked(u128 group, Triples<u128> triples) const {
     const int w = grid.cols;

@@ -35,6 +35,19 @@ struct Swaps {
   Bits right, down;
 
   M3_FN bool any() const { return (right | down) != 0; }
+  M3_FN Bits toward(bool downward) const {
+    return right ^ ((right ^ down) & all_if<Bits>(downward));
+  }
+  M3_FN Swaps operator|(Swaps other) const { return {right | other.right, down | other.down}; }
+  M3_FN int size() const { return count(right) + count(down); }
+
+  // Takes out the swap with the lowest action, and returns it as a set of one.
+  M3_FN Swaps take_first() {
+    const Swaps first = {lowest(right), lowest(down) & all_if<Bits>(!right)};
+    right ^= first.right;
+    down ^= first.down;
+    return first;
+  }
 };
 
 // A plain board at rest with its legal swaps: what envs and replay buffers store. Go's
@@ -81,6 +94,7 @@ struct FullBoard : Board<u128> {
   M3_FN u128 ingredients() const { return colorless<kIngredient>(); }
   M3_FN u128 armed() const { return kind[2] & (kind[0] | kind[1]); }
   M3_FN u128 specials() const { return (colors.colored() & (kind[0] | kind[1])) | color_bombs(); }
+  M3_FN u128 not_plain() const { return kind[0] | kind[1] | kind[2]; }
   M3_FN u128 loose() const { return pieces & ~locked; }
   M3_FN u128 obstacles() const { return obstacle[0] | obstacle[1] | obstacle[2]; }
   M3_FN u128 chocolate() const { return equal_to<kChocolate, kObstacleBits>(obstacle); }
@@ -96,6 +110,14 @@ struct FullBoard : Board<u128> {
 static_assert(kColoredCodes == 0b11111 && kColorlessCodes == 0b11101110 &&
                   kObstacleCodes == 0b10111110,
               "a code is new: check every use of kind[] and obstacle[], and then change this");
+
+template <class Packed>
+M3_FN void copy_board(Packed& to, const Packed& from) {
+#ifdef M3_HAS_AVX2
+  if constexpr (sizeof(Packed) == sizeof(FullBoard)) return copy_in_vectors(to, from);
+#endif
+  to = from;
+}
 
 // The rest work on all the planes of a bit-sliced number at once.
 

@@ -1,176 +1,174 @@
-// A move's rounds on a full level: damage, settling and scoring. Each feature is behind a test of
+// A move's rounds on a full level, with their damage and score. Each feature is behind a test of
 // its bitboard or of the level, so a level pays little for those that it lacks.
 #pragma once
 
 #include "blast.h"
+#include "settle.h"
 
 namespace match3 {
 
-// With kReal false, new pieces are the rules' blanks. With kTracks false, timers and the goal of
-// collecting are left alone.
-template <bool kReal, bool kTracks = kReal>
-struct Cascade {
+// The points of docs/rules.md, apart from a group's.
+constexpr int kPiecePoints = 60, kJellyPoints = 1000, kBlockerPoints = 20;
+constexpr int kBombPoints = 3000, kIngredientPoints = 10000;
+
+// How far a cascade has come. With the board, it is all that the next round needs.
+struct CascadeState {
+  u128 swapped;           // empty after round 1
+  u128 fresh;             // the pieces that the last round gave a color
+  Triples<u128> triples;  // on the board as it is now
+  int round;              // the next one
+  int points;
+  int pieces;
+  bool combines;  // the next round is that of a combination
+  bool ate_chocolate;
+};
+
+struct Cascade : CascadeState {
   const AnyGeometry& grid;
   const LevelData& level;
   FullBoard& board;
-  Stream* chance;
-  u128 swapped = 0;  // empty after round 1
-  int round = 1, points = 0, pieces = 0;
-  bool ate_chocolate = false;
+  Refill refill;
+  Stream chance;  // for a real refill
+
+  M3_FN Cascade(const AnyGeometry& grid, const LevelData& level, FullBoard& board, Refill refill,
+                Stream chance = Stream(0))
+      : grid(grid), level(level), board(board), refill(refill), chance(chance) {}
 
   M3_FN int score() const { return level.points ? points : pieces; }
 
   M3_FN void begin(Swap swap) {
     const u128 first = bit<u128>(swap.cell);
     const int distance = grid.distance(swap);
-    exchange(board.colors.plane, first, distance);
-    exchange(board.kind, first, distance);
-    if (kTracks) exchange(board.timer, first, distance, level.timer_bits);
+    M3_ASSUME(distance < 32);
     swapped = first | first << distance;
+    fresh = 0;
+    round = 1;
+    points = 0;
+    pieces = 0;
+    combines = false;
+    ate_chocolate = false;
+
+    exchange(board.colors.plane, first, distance);
+    if (M3_UNLIKELY(swapped & board.not_plain())) {
+      exchange(board.kind, first, distance);
+      if (tracks()) exchange(board.timer, first, distance, level.timer_bits);
+      combines = is_combination();
+    }
+    triples = grid.triples(board.colors);
   }
 
-  // Plays rounds up to the last one allowed, and returns false if that was not enough. `follower`,
-  // if there is one, is a cascade of blanks from the same swap, to be played as well.
-  M3_FN bool play(int last_round, Cascade<false>* follower = nullptr) {
+  // Whether another round is due.
+  M3_FN bool is_due() const { return is_due(triples); }
+
+  // Plays the rounds that are due, up to the last one allowed.
+  M3_FN void play(int last_round) {
     M3_NO_UNROLL
-    for (;; round++, swapped = 0) {
-      Blast blast = {grid};
-      if (swapped && is_combination()) {
-        blast.combine(board, swapped, level.checkers);
-      } else {
-        const Triples<u128> triples = grid.triples(board.colors);
-        if (!(triples.row | triples.column | board.armed())) return true;
-        if (round > last_round) return false;
-        blast.match(board, triples, swapped, level.specials);
-      }
-      blast.finish(board);
-      damage(blast);
-      settle();
-      if constexpr (kReal) {
-        const u128 open = board.pieces & ~(board.colors.colored() | board.kind[0] | board.kind[1]);
-        if (follower && round == 1) lead(*follower, open);
-        paint(board.colors, open, grid.colors, *chance);
-      }
-    }
+    while (is_due() && round <= last_round) play_round();
   }
+
+  M3_FN void play_round() {
+    Blast blast(grid);
+    if (M3_UNLIKELY(combines)) {
+      blast.combine(board, swapped, level.checkers);
+    } else {
+      blast.match(board, triples, swapped, level.specials);
+    }
+    blast.finish(board);
+    damage(blast);
+    points += kIngredientPoints * Settling(grid, level, board, refill).run();
+    fresh = 0;
+    if (refill == Refill::kReal) {
+      fresh = board.pieces & ~(board.colors.colored() | board.kind[0] | board.kind[1]);
+      paint(board.colors, fresh, grid.colors, chance);
+    }
+
+    round++;
+    swapped = 0;
+    combines = false;
+    triples = grid.triples(board.colors);
+  }
+
+  // The certain score is that of a cascade of blanks. New pieces are as good as blanks until they
+  // have their colors, unless some may be swirls or ingredients. So the blanks mostly part from the
+  // real cascade only after round 1, and then they are mostly not due for another.
+  M3_FN bool parts_from_blanks() const {
+    return round == (level.keep_swirls || level.keep_ingredients ? 1 : 2);
+  }
+
+  M3_FN bool blanks_are_due() const { return is_due(grid.without(triples, fresh)); }
+
+  M3_FN void turn_to_blanks() {
+    refill = Refill::kBlanksScoreOnly;
+    clear(board.colors.plane, fresh);
+    clear(board.kind, fresh);
+    triples = grid.without(triples, fresh);
+  }
+
+  M3_FN CascadeState& state() { return *this; }
 
  private:
-  M3_FN bool is_combination() const {
-    return !(swapped & ~board.specials()) ||
-           (swapped & board.color_bombs() && swapped & board.colors.colored());
+  M3_FN bool tracks() const { return refill != Refill::kBlanksScoreOnly; }
+
+  M3_FN bool is_due(Triples<u128> found) const {
+    return combines || any(found.row | found.column | board.armed());
   }
 
-  // Until the first new pieces have their colors, they are as good as blanks. So the follower can
-  // skip round 1, unless some of them may be swirls or ingredients.
-  M3_FN void lead(Cascade<false>& follower, u128 open) const {
-    if (!level.keep_swirls && !level.keep_ingredients) {
-      follower.board = board;
-      follower.board.kind[2] &= ~open;
-      follower.swapped = 0;
-      follower.round = 2, follower.points = points, follower.pieces = pieces;
-    }
-    follower.play(kMaxRounds);
+  M3_FN bool is_combination() const {
+    const bool both_special = !(swapped & ~board.specials());
+    return both_special || (swapped & board.color_bombs() && swapped & board.colors.colored());
   }
 
   // Gives each hit cell its one hit, and puts the earned and armed pieces in place.
   M3_FN void damage(const Blast& blast) {
-    const u128 locks = blast.hit & board.locked, obstacles = blast.hit & board.obstacles();
-    const u128 reached = blast.hit & ~locks & ~obstacles & ~board.ingredients();
-    const u128 swirls = reached & board.swirls(), scraped = reached & ~swirls;
-    const u128 colored = reached & board.colors.colored(),
-               bombs = reached & board.countdown_bombs();
+    u128 reached = blast.hit;
+    if (reached & (board.locked | board.obstacles())) reached ^= break_covers(reached);
 
-    pieces += count(colored);
-    points += (blast.group_points + 1000 * count(scraped & board.jelly[0])) * round +
-              60 * count(colored & ~blast.grouped) + 20 * count(locks | obstacles | swirls) +
-              3000 * count(bombs);
-    if (kTracks && level.collect_goal) collect(colored);
-
-    board.locked ^= locks;
-    if (obstacles) {
-      const u128 chocolate = obstacles & board.chocolate();
-      ate_chocolate |= chocolate != 0;
-      clear(board.obstacle, chocolate);
-      decrement(board.obstacle, obstacles ^ chocolate);
+    u128 scraped = reached;  // the cells that lose a layer of jelly
+    if (reached & board.not_plain()) {
+      reached &= ~board.ingredients();
+      const u128 swirls = reached & board.swirls();
+      const u128 bombs = reached & board.countdown_bombs();
+      scraped = reached & ~swirls;
+      points += kBlockerPoints * count(swirls) + kBombPoints * count(bombs);
+      if (tracks() && bombs) clear(board.timer, bombs);
+      clear(board.kind, reached);
     }
+
+    const u128 colored = reached & board.colors.colored();
+    pieces += count(colored);
+    points += (blast.group_points + kJellyPoints * count(scraped & board.jelly[0])) * round;
+    points += kPiecePoints * count(colored & ~blast.grouped);
+    if (tracks() && level.collect_goal) collect(colored);
     board.jelly[0] &= ~scraped | board.jelly[1];
     board.jelly[1] &= ~scraped;
 
     // An earned special that has a color has that of the piece that it replaces.
     clear(board.colors.plane, reached & ~blast.left_colored);
-    if (kTracks && bombs) clear(board.timer, bombs);
     M3_UNROLL
-    for (int i = 0; i < 3; i++) board.kind[i] = (board.kind[i] & ~reached) | blast.left_kind[i];
+    for (int i = 0; i < kKindBits; i++) board.kind[i] |= blast.left_kind[i];
     board.pieces = (board.pieces & ~reached) | blast.left_colored | blast.left_colorless;
+  }
+
+  // Hits the locks, frosting and chocolate among some cells, and returns the cells that had any.
+  M3_FN u128 break_covers(u128 hit) {
+    const u128 locks = hit & board.locked;
+    const u128 obstacles = hit & board.obstacles();
+    const u128 chocolate = hit & board.chocolate();
+    points += kBlockerPoints * count(locks | obstacles);
+    ate_chocolate |= any(chocolate);
+    board.locked ^= locks;
+    clear(board.obstacle, chocolate);
+    decrement(board.obstacle, obstacles ^ chocolate);
+    return locks | obstacles;
   }
 
   M3_FN void collect(u128 removed) {
     M3_UNROLL
     for (int color = 0; color < kMaxColors; color++) {
+      if (!level.start.left.collect[color]) continue;
       u16& left = board.left.collect[color];
       left -= least<int>(left, count(removed & board.colors.of_color(color)));
     }
-  }
-
-  // Pieces only go down, and only so many ingredients come, so this ends.
-  M3_FN void settle() {
-    const u128 space = level.playable & ~board.obstacles();
-    const int w = grid.cols;
-    M3_NO_UNROLL
-    for (;;) {
-      if (level.has_ingredients) collect_ingredients();
-      const u128 loose = board.loose(), empty = space & ~board.pieces;
-      u128 movers = loose & empty >> w;
-      int distance = w;
-      if (!(movers | (empty & level.spawners))) {
-        movers = loose & grid.has_left() & empty >> (distance = (w - 1) & 31);
-        if (!movers) movers = loose & grid.has_right() & empty >> (distance = w + 1);
-        if (!movers) break;
-      }
-      carry(board.colors.plane, movers, distance);
-      if (movers & (board.kind[0] | board.kind[1] | board.kind[2])) {
-        if (kTracks && movers & board.countdown_bombs()) {
-          carry(board.timer, movers, distance, level.timer_bits);
-        }
-        carry(board.kind, movers, distance);
-      }
-      board.pieces ^= movers | movers << distance;
-      if (distance == w) spawn(level.spawners & space & ~board.pieces);
-    }
-  }
-
-  M3_FN void collect_ingredients() {
-    const u128 leaving = board.ingredients() & level.exits & ~board.locked;
-    if (!leaving) return;
-    clear(board.kind, leaving);
-    board.pieces ^= leaving;
-    points += 10000 * count(leaving);
-    board.left.ingredients -= least(board.left.ingredients, count(leaving));
-  }
-
-  M3_FN void spawn(u128 fresh) {
-    board.pieces |= fresh;
-    if (!kReal || !fresh) return;
-    if (const int wanted = least(level.keep_ingredients, board.left.ingredients)) {
-      write(board.kind, take(fresh, wanted - count(board.ingredients())), kIngredient);
-    }
-    if (level.keep_bombs) {
-      if (const u128 bombs = take(fresh, level.keep_bombs - count(board.countdown_bombs()))) {
-        write(board.kind, bombs, kCountdownBomb);
-        write(board.timer, bombs, level.bomb_timer + 1);
-      }
-    }
-    if (level.keep_swirls) {
-      write(board.kind, take(fresh, level.keep_swirls - count(board.swirls())), kSwirl);
-    }
-  }
-
-  // Takes up to so many of the first cells out of a set.
-  M3_FN static u128 take(u128& from, int wanted) {
-    const u128 before = from;
-    M3_NO_UNROLL
-    for (; wanted > 0 && from; wanted--) from &= from - 1;
-    return before ^ from;
   }
 };
 

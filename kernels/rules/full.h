@@ -21,40 +21,49 @@ struct FullRules : AnyGeometry {
 
   template <bool kCertain>
   M3_FN MoveResult play(Packed& board, Swap swap, u64 seed, u64 game, int move) const {
-    Stream chance(seed, Purpose::kGame, game, move);
-    MoveResult result = {};
-    Cascade<true> cascade = {*this, level, board, &chance};
+    Cascade cascade(*this, level, board, Refill::kReal, Stream(seed, Purpose::kGame, game, move));
     cascade.begin(swap);
-    Packed trial = board;
-    Cascade<false> certain = {*this, level, trial, nullptr, cascade.swapped};
-    const bool settled = cascade.play(kMaxRounds, kCertain ? &certain : nullptr);
-    result.score = cascade.score();
-    result.certain = certain.score();
+    int certain = 0;
+    M3_NO_UNROLL
+    for (;;) {
+      if (kCertain && cascade.parts_from_blanks()) certain = certain_score(cascade);
+      if (!cascade.is_due() || cascade.round > kMaxRounds) break;
+      cascade.play_round();
+    }
+    return end_move(cascade, certain);
+  }
+
+  // What follows the last round of a real cascade.
+  M3_FN MoveResult end_move(Cascade& cascade, int certain) const {
+    Packed& board = cascade.board;
+    MoveResult result = {cascade.score(), certain};
     board.left.score -= least(board.left.score, result.score);
     board.left.moves--;
     board.legal = {};
-    result.status = settled ? judge(board) : Status::kStuck;
+    result.status = cascade.is_due() ? Status::kStuck : judge(board);
     if (result.status != Status::kPlaying) return result;
 
-    if (!cascade.ate_chocolate) spread_chocolate(board, chance);
+    if (!cascade.ate_chocolate) spread_chocolate(board, cascade.chance);
     board.legal = legal(board);
-    if (!board.legal.any()) {
+    if (M3_UNLIKELY(!board.legal.any())) {
       result.shuffled = true;
-      deal(*this, board, board.loose() & ~(board.kind[0] | board.kind[1] | board.kind[2]), chance);
+      deal(*this, board, board.loose() & ~board.not_plain(), cascade.chance);
       if (!board.legal.any()) result.status = Status::kStuck;
     }
     return result;
   }
 
-  M3_FN int rate(Packed board, Swap swap, bool first_round_only) const {
-    Cascade<false> cascade = {*this, level, board, nullptr};
+  M3_FN int rate(const Packed& board, Swap swap, bool first_round_only) const {
+    Packed trial;
+    copy_board(trial, board);
+    Cascade cascade(*this, level, trial, Refill::kBlanksScoreOnly);
     cascade.begin(swap);
     cascade.play(first_round_only ? 1 : kMaxRounds);
     return first_round_only ? cascade.pieces : cascade.score();
   }
 
   M3_FN MoveResult foresee(Packed& board, Swap swap) const {
-    Cascade<false, true> cascade = {*this, level, board, nullptr};
+    Cascade cascade(*this, level, board, Refill::kBlanks);
     cascade.begin(swap);
     cascade.play(kMaxRounds);
     board.left.score -= least(board.left.score, cascade.score());
@@ -63,18 +72,35 @@ struct FullRules : AnyGeometry {
   }
 
   M3_FN Swaps<u128> legal(const Packed& board) const {
-    const Swaps<u128> runs = matching(board.colors);
-    return {allowed(board, runs.right, 1) & has_right(), allowed(board, runs.down, cols)};
+    Swaps<u128> swaps = matching(board.colors);
+    if (board.kind[0] | board.kind[1]) {
+      swaps.right |= combinations(board, 1);
+      swaps.down |= combinations(board, cols);
+    }
+    const u128 loose = board.loose();
+    return {swaps.right & loose & loose >> 1 & has_right(), swaps.down & loose & loose >> cols};
   }
 
  private:
-  // Adds the combinations to the swaps that make a run, and keeps those of two loose pieces.
-  M3_FN static u128 allowed(const Packed& board, u128 matching, int distance) {
-    const u128 specials = board.specials(), bombs = board.color_bombs();
-    const u128 colored = board.colors.colored(), loose = board.loose();
-    return loose & loose >> distance &
-           (matching | (specials & specials >> distance) | (bombs & colored >> distance) |
-            (colored & bombs >> distance));
+  // For a cascade in the round where it parts from its blanks.
+  M3_FN int certain_score(Cascade& real) const {
+    if (!real.is_due() || !real.blanks_are_due()) return real.score();
+    Packed trial;
+    copy_board(trial, real.board);
+    Cascade blanks(*this, level, trial, Refill::kBlanksScoreOnly);
+    blanks.state() = real.state();
+    blanks.turn_to_blanks();
+    blanks.play(kMaxRounds);
+    return blanks.score();
+  }
+
+  // The cells whose piece would combine with the one `distance` bits further on.
+  M3_FN static u128 combinations(const Packed& board, int distance) {
+    const u128 specials = board.specials();
+    const u128 bombs = board.color_bombs();
+    const u128 colored = board.colors.colored();
+    return (specials & specials >> distance) | (bombs & colored >> distance) |
+           (colored & bombs >> distance);
   }
 
   // Counts the bombs down, and tells whether the game has ended.

@@ -1,4 +1,4 @@
-// What plain and full rules share: the limits, a move's result, and giving pieces their colors.
+// What plain and full rules share: the limits, a move's result, and the deal.
 //
 // A set of rules is a Geometry with a Packed board and these, which env.h builds on:
 //   start(seed, game)                      deals a game
@@ -8,8 +8,8 @@
 //   legal(board)                           the legal swaps of a board at rest
 #pragma once
 
-#include "../base/chance.h"
 #include "geometry.h"
+#include "paint.h"
 
 namespace match3 {
 
@@ -23,22 +23,6 @@ struct MoveResult {
   // The game ran out of moves, and its observation does not show them.
   bool truncated;
 };
-
-// Gives a new color to each of the `open` cells, which have none, in scan order.
-template <class Bits, class Word>
-M3_FN void paint(Colors<Bits>& colors, Bits open, u32 color_count, StreamOf<Word>& chance) {
-  while (any(open)) {
-    Word fraction = chance.word_for(open);
-    int left = kColorsPerWord;
-    M3_NO_UNROLL
-    do {
-      fraction = (fraction & ((u64(1) << kFractionBits) - 1)) * color_count;
-      const Bits cell = lowest(open);
-      write(colors.plane, cell, (fraction >> kFractionBits) + 1);
-      open ^= cell;
-    } while (any(open) && --left);
-  }
-}
 
 // Colors the `open` cells until there is no run and a legal swap; leaves no swap if that fails.
 template <class Rules, class Bits>

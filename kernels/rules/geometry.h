@@ -11,6 +11,19 @@ struct Swap {
   bool down;
 };
 
+template <class Bits>
+M3_FN Swap only_swap(Swaps<Bits> one) {
+  return {lowest_index(one.right | one.down), any(one.down)};
+}
+
+// The swap that has n others before it, in the order of their actions.
+template <class Bits>
+M3_FN Swap nth_swap(Swaps<Bits> swaps, int n) {
+  const int sideways = count(swaps.right);
+  const bool down = n >= sideways;
+  return {nth_index(swaps.toward(down), n - pick(down, sideways, 0)), down};
+}
+
 // Where three of a color start: to the right, and downward.
 template <class Bits>
 struct Triples {
@@ -29,23 +42,34 @@ struct Geometry : Shape {
 
   M3_FN int sideways_actions() const { return rows * (cols - 1); }
   M3_FN int actions() const { return sideways_actions() + (rows - 1) * cols; }
-  M3_FN int distance(Swap swap) const { return swap.down ? cols : 1; }
+  M3_FN int distance(Swap swap) const { return pick(swap.down, cols, 1); }
 
   M3_FN Swap swap_of(u32 action) const {
     const bool down = action >= u32(sideways_actions());
-    return {int(down ? action - sideways_actions() : action + action / u32(cols - 1)), down};
+    const u32 row = action / u32(cols - 1);  // of a sideways swap
+    return {int(action + pick(down, -sideways_actions(), int(row))), down};
   }
 
   M3_FN int action_of(Swap swap) const {
-    return swap.down ? sideways_actions() + swap.cell : swap.cell - u32(swap.cell) / u32(cols);
+    const int row = u32(swap.cell) / u32(cols);
+    return swap.cell + pick(swap.down, sideways_actions(), -row);
   }
 
   // Numbers sideways swaps as their actions, by closing up the unused last column.
   M3_FN Bits close_up(Bits right) const {
+#ifdef M3_HAS_AVX2
+    if constexpr (sizeof(Bits) <= sizeof(u128)) {
+      if (deposits_fast()) return extract(right, has_right());
+    }
+#endif
     const int width = cols - 1;
     Bits actions = 0;
-    for (int row = 0; row < rows; row++)
-      actions |= right >> row & Bits((1u << width) - 1) << row * width;
+    Bits row_of_actions = (1u << width) - 1;
+    for (int row = 0; row < rows; row++) {
+      actions |= right & row_of_actions;
+      right = right >> 1;
+      row_of_actions = row_of_actions << width;
+    }
     return actions;
   }
 
@@ -74,6 +98,12 @@ struct Geometry : Shape {
   M3_FN Bits in_rows(Triples<Bits> at) const { return at.row | at.row << 1 | at.row << 2; }
   M3_FN Bits in_columns(Triples<Bits> at) const {
     return at.column | at.column << cols | at.column << 2 * cols;
+  }
+
+  // The triples that have none of some cells.
+  M3_FN Triples<Bits> without(Triples<Bits> at, Bits set) const {
+    return {at.row & ~(set | set >> 1 | set >> 2),
+            at.column & ~(set | set >> cols | set >> 2 * cols)};
   }
 
   M3_FN Bits runs(const Colors<Bits>& board) const {
@@ -119,5 +149,7 @@ struct Geometry : Shape {
     }
   }
 };
+
+using AnyGeometry = Geometry<AnyShape>;
 
 }  // namespace match3

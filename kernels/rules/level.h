@@ -21,13 +21,16 @@ struct AnyShape {
   int rows, cols, colors;
   Bits cells, first_column;
 
-  // The mask tells the compiler that a shift by a row or two never crosses a whole word.
   M3_FN explicit AnyShape(const LevelData& level)
       : rows(level.rows),
-        cols(level.cols & 31),
+        cols(level.cols),
         colors(level.colors),
         cells(level.cells),
-        first_column(level.first_column) {}
+        first_column(level.first_column) {
+    // So a shift by a row or two never crosses a whole word.
+    M3_ASSUME(cols >= 3);
+    M3_ASSUME(cols <= 16);
+  }
 };
 
 }  // namespace match3

@@ -10,6 +10,7 @@
 #pragma GCC target("popcnt,bmi,bmi2,avx2")
 #endif
 
+#define M3_HAS_AVX2
 #define M3_WORDS 4
 
 #include "env.h"

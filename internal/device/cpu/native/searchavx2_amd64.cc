@@ -1,5 +1,6 @@
 // The search kernels, built for AVX2. The system's headers come first, to stay as they are.
 #include <immintrin.h>
+#include <string.h>
 
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("popcnt,bmi,bmi2,avx2"))), apply_to = function)
@@ -7,6 +8,8 @@
 #pragma GCC optimize("no-tree-slp-vectorize")
 #pragma GCC target("popcnt,bmi,bmi2,avx2")
 #endif
+
+#define M3_HAS_AVX2
 
 #include "search.h"
 
