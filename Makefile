@@ -5,14 +5,28 @@ CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(
 # The first toolkit with headers wins. `make CUDA_INCLUDE=` builds without CUDA.
 toolkits := $(TOOLS)/cuda $(CUDA_HOME) $(CUDA_PATH) /usr/local/cuda /opt/cuda /usr
 headers := $(foreach dir,$(toolkits),$(wildcard $(dir)/targets/*-linux/include/cuda.h $(dir)/include/cuda.h))
-ifeq ($(shell go env GOOS CGO_ENABLED),linux 1)
+linux_with_cgo := $(filter linux/1,$(shell go env GOOS)/$(shell go env CGO_ENABLED))
+ifneq ($(linux_with_cgo),)
 CUDA_INCLUDE ?= $(abspath $(dir $(firstword $(headers))))
 endif
 
+# Go compiles a package again, C++ and all, for each set of flags. So every target has the same ones,
+# and so has any go command that a script or a test starts. These tags leave out the C library's
+# resolvers, which nothing here uses. Stack traces and profiles need no debugging information.
+tags := netgo,osusergo
+go_flags := -trimpath -tags=$(tags) -gcflags=all=-dwarf=false
+own_go_flags := $(shell go env GOFLAGS)
+# Position-independent code serves the program and the C library alike. The race detector refuses it.
+ifneq ($(linux_with_cgo),)
+ifeq ($(filter -race,$(ARGS) $(own_go_flags)),)
+go_flags += -buildmode=pie
+endif
+endif
+export GOFLAGS := $(go_flags) $(own_go_flags)
+
 ifneq ($(CUDA_INCLUDE),)
 # Not plain `cuda`: with that tag gorgonia links cuBLAS and cuDNN.
-# The others keep the C library's resolvers, which nothing here uses, out of a portable build.
-tags := match3_cuda,netgo,osusergo
+tags := match3_cuda,$(tags)
 # A make within a make must not add them again: other flags would miss Go's build cache.
 ifeq ($(findstring compat13,$(CGO_CFLAGS)),)
 export CGO_CFLAGS := $(shell go env CGO_CFLAGS) '-I$(CURDIR)/internal/device/gpu/cuda/compat13' '-I$(CUDA_INCLUDE)'
@@ -40,10 +54,11 @@ c_sources = $(shell git ls-files '*.c' '*.cc' '*.h' '*.cu' '*.cuh')
 .PHONY: build train bench verify verify-stand-in test lint toolchain pytorch kernels check-generated clean
 .PHONY: check-api kernel-report gpu-costs check-gpu-costs gpu-check pack-gpu-check
 .PHONY: library dist pack-dist bench-python test-python test-slurm FORCE
+.PHONY: test-releases check-no-skips check-tidy check-arm64 tools debian-packages
 .DELETE_ON_ERROR:
 
 build:
-	go build -tags '$(tags)' -o bin/match3 ./cmd/match3
+	go build -tags '$(tags)' -ldflags -w -o bin/match3 ./cmd/match3
 	@echo "built bin/match3 $(flavor)"
 
 # The Python package loads the copy beside its source.
@@ -86,7 +101,7 @@ test: $(wildcard $(TOOLS)/pytorch/ready)
 	$(if $(ARGS),,@$(MAKE) --no-print-directory test-python)
 
 pytest = '$(MATCH3_PYTHON)' -m pytest --quiet $(ARGS)
-python_tests := $(and $(PYTHON),$(filter linux/1,$(shell go env GOOS)/$(shell go env CGO_ENABLED)))
+python_tests := $(and $(PYTHON),$(linux_with_cgo))
 
 test-python: $(if $(python_tests),$(wildcard $(TOOLS)/pytorch/ready) build library)
 	@rm -f build/python-*.xml
@@ -94,14 +109,22 @@ ifeq ($(python_tests),)
 	@echo 'SKIPPED: the tests of the Python package and the C library; they need `make pytorch`, Linux and cgo'
 else
 	$(pytest) --junit-xml build/python-cpu.xml python
-ifeq ($(if $(tags),$(shell go env GOARCH)),amd64)
+ifeq ($(if $(CUDA_INCLUDE),$(shell go env GOARCH)),amd64)
 	go run -tags '$(tags)' ./tools/standin -- $(pytest) --junit-xml build/python-cuda.xml python/tests/on_card.py
 else
 	@echo 'SKIPPED: the Python tests of device="cuda"; they need `make toolchain`, on x86-64'
 endif
 endif
 
-# It needs root, and Debian's slurmctld, slurmd, slurm-client and iproute2.
+# Fails unless the last `make test` ran every test.
+check-no-skips:
+	tools/check-no-skips.sh build/tests.json build/python-cpu.xml build/python-cuda.xml
+
+# Uses the archive, the wheel and `go install` outside the checkout.
+test-releases: dist $(TOOLS)/bare/ready
+	tools/release/test.sh '$(abspath $(TOOLS))/bare/bin/python'
+
+# It needs root, and `make debian-packages`.
 test-slurm: build
 	MATCH3='$(CURDIR)/bin/match3' slurm/test/cluster.sh '$(CURDIR)/slurm/test/arrays.sh'
 
@@ -130,6 +153,13 @@ check-generated: toolchain
 	@diff -qI '^// Code generated' build/kernels/kernels_amd64.s internal/device/cpu/simd/kernels_amd64.s && \
 		diff -qI '^// Code generated' build/kernels/stubs internal/device/cpu/simd/kernels_amd64.go || \
 		{ echo "the assembly in internal/device/cpu/simd is stale; run \`go generate ./internal/device/cpu/simd\`" >&2; exit 1; }
+
+check-tidy:
+	go mod tidy -diff
+
+# These import all the code that depends on the processor. Nothing runs it, so it is not optimized.
+check-arm64:
+	GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false' ./agent ./cpuenv ./gpuenv
 
 # Fails when the exported Go API breaks that of a release.
 check-api:
@@ -160,12 +190,19 @@ pack-gpu-check:
 
 toolchain: $(TOOLS)/cuda/ready
 pytorch: $(TOOLS)/pytorch/ready
+tools: toolchain pytorch $(TOOLS)/lint/ready $(TOOLS)/glibc/ready $(TOOLS)/bare/ready
+
+# The tests of the playtest's page and of the sbatch scripts use these. Installing them needs root.
+packages_debian := chromium-headless-shell slurmctld slurmd slurm-client iproute2
+debian-packages:
+	@dpkg --status $(packages_debian) >/dev/null 2>&1 && exit; set -ex; \
+	apt-get update -qq; \
+	DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $(packages_debian)
 
 # The compiler's exact version decides the kernels' bytes.
 packages_cuda := cuda-version=12.9 cuda-nvcc-tools=12.9.86 cuda-nvcc-dev_linux-64=12.9.86 \
 	cuda-nvvm-impl=12.9.86 cuda-cudart-dev_linux-64=12.9.79 cuda-driver-dev_linux-64=12.9.79 \
 	cuda-cuobjdump=12.9.82 cuda-nvdisasm=12.9.88
-packages_ccache := ccache=4.14
 packages_glibc := sysroot_linux-64=2.17
 packages_lint := python=3.11 golangci-lint=2.12.2 clang-format=22.1.6 shellcheck=0.11.0 ruff=0.16.9 mypy=2.3.0
 packages_pytorch := python=3.11 pytorch-cpu=2.10 numpy safetensors packaging gymnasium=1.2 \

@@ -13,7 +13,7 @@ fail() {
   exit 1
 }
 
-[[ -n $tags && $(go env GOARCH) == amd64 ]] || fail "this needs linux/amd64, cgo and the CUDA headers"
+[[ $tags == *match3_cuda* && $(go env GOARCH) == amd64 ]] || fail "this needs linux/amd64, cgo and the CUDA headers"
 # As part of the linker's name, these come before gorgonia.org/cu's -L for the system's libraries.
 linker="g++ \"--sysroot=$root\" \"-B$root/usr/lib64\" \"-L$root/usr/lib64\" -static-libstdc++ -static-libgcc"
 build=(build -buildmode "$mode")

@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
-# Each way of getting match3 must do its main job outside the checkout.
+# Usage: test.sh BARE_PYTHON, from the repository's root, after `make dist`. Each way of getting match3
+# must do its main job outside the checkout.
 set -euo pipefail
-cd "$(dirname "$0")/.."
-repository=$PWD
+python=$1 repository=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-make dist .tools/bare/ready
 read -r _ version _ < <(build/release/match3 --version)
 cd "$scratch"
 
@@ -28,7 +27,7 @@ cc "$repository/python/tests/testdata/client.c" -o client -Iarchive/include -Lar
 LD_LIBRARY_PATH=archive/lib ./client >/dev/null
 
 # The wheel plays the archive's games, with no compiler, Go or other Python package at hand.
-"$repository/.tools/bare/bin/python" -m venv --system-site-packages --without-pip venv
+"$python" -m venv --system-site-packages --without-pip venv
 venv/bin/python -m pip install --quiet --no-index "$repository/dist/match3-$version"-*.whl
 archive/bin/match3 eval --device cpu --level pond --agent greedy --games 64 --record games.jsonl
 env -i venv/bin/python -I - "$version" <<'PYTHON'
