@@ -61,9 +61,11 @@ build:
 	go build -tags '$(tags)' -ldflags -w -o bin/match3 ./cmd/match3
 	@echo "built bin/match3 $(flavor)"
 
+# Only the linker is told to make a library. Given -buildmode=c-shared, the go command compiles every cgo
+# package again at each link, C++ and all, for a header that we do not use.
 # The Python package loads the copy beside its source.
 library:
-	go build -tags '$(tags)' -buildmode=c-shared -ldflags '-s -extldflags "$(library_flags)"' -o build/libmatch3.so ./cmd/libmatch3
+	go build -tags '$(tags)' -buildmode=pie -ldflags '-buildmode=c-shared -s -extldflags "$(library_flags)"' -o build/libmatch3.so ./cmd/libmatch3
 	install build/libmatch3.so python/match3/
 
 dist: $(if $(CUDA_INCLUDE),,toolchain) $(if $(PYTHON),,pytorch) $(TOOLS)/glibc/ready

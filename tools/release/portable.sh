@@ -16,9 +16,13 @@ fail() {
 [[ $tags == *match3_cuda* && $(go env GOARCH) == amd64 ]] || fail "this needs linux/amd64, cgo and the CUDA headers"
 # As part of the linker's name, these come before gorgonia.org/cu's -L for the system's libraries.
 linker="g++ \"--sysroot=$root\" \"-B$root/usr/lib64\" \"-L$root/usr/lib64\" -static-libstdc++ -static-libgcc"
-build=(build -buildmode "$mode")
-[[ $mode != test ]] || build=(test -c -vet=off -buildmode pie)
-go "${build[@]}" -tags "$tags" -ldflags "-s -extld '$linker' -extldflags '$linker_flags'" -o "$out" "$package"
+build=(build)
+if [[ $mode == test ]]; then
+  build=(test -c -vet=off)
+  mode=pie
+fi
+# Only the linker is given the mode, for the reason that the Makefile gives at `library`.
+go "${build[@]}" -buildmode pie -tags "$tags" -ldflags "-buildmode=$mode -s -extld '$linker' -extldflags '$linker_flags'" -o "$out" "$package"
 
 needs=$(objdump -p "$out")
 libraries=$(awk '$1 == "NEEDED" && $2 !~ /^(lib(c|m|dl|pthread|resolv)|ld-linux-x86-64)\.so/ { print $2 }' <<<"$needs")
