@@ -2,4 +2,4 @@
 package version
 
 // Number is the release's version. The Makefile and python/pyproject.toml read it from this line.
-const Number = "0.1.0"
+const Number = "0.2.0"
