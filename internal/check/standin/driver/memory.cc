@@ -46,6 +46,17 @@ std::string describe(const char* space, const Region& region, u64 address, u64 s
   fault(CUDA_ERROR_ILLEGAL_ADDRESS, describe(space, region, address, size), line);
 }
 
+// Most of the stand-in's time goes to looking for races at plain reads. Naming that kind here gives
+// it an inlined copy of the search, without the cases of the other kinds.
+[[gnu::flatten]] void watch(History& history, const Region& region, u64 address, u32 size,
+                            Access access, u32 line) {
+  if (access == Access::kRead) {
+    history.add(region, address, size, Access::kRead, line);
+  } else {
+    history.add(region, address, size, access, line);
+  }
+}
+
 }  // namespace
 
 void fill_with_poison(u8* memory, u64 size) {
@@ -116,14 +127,14 @@ void SharedMemory::poison() {
 u8* locate_shared(Thread&, u32 address, u32 size, Access access, u32 line) {
   const Region& region = shared_regions[address >> 20];
   if (!allows(region, address, size)) refuse("shared", region, address, size, line);
-  shared_history.add(region, address, size, access, line);
+  watch(shared_history, region, address, size, access, line);
   return region.host + (address - region.address);
 }
 
 u8* locate_global(Thread&, u64 address, u32 size, Access access, u32 line) {
   const Region& region = global_regions[address >> 48];
   if (!allows(region, address, size)) refuse("global", region, address, size, line);
-  global_history.add(region, address, size, access, line);
+  watch(global_history, region, address, size, access, line);
   work_done.global_bytes += size;
   return region.host + (address - region.address);
 }

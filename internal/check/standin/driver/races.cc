@@ -35,6 +35,7 @@ void History::add(const Region& region, u64 address, u32 size, Access access, u3
   u16 bytes = ((1u << size) - 1) << address % kGranuleBytes;
   u32 kind = u32(std::min(access, Access::kAtomicWrite));
 
+#pragma GCC unroll 4
   for (u32 other = 0; other < kAccessKinds; other++) {
     if (!granule.newest[other] || !kConflicts[kind][other]) continue;
     const Record* race = find_race(granule.newest[other], bytes, access == Access::kWrite);

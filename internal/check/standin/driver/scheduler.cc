@@ -197,6 +197,8 @@ bool pass_barrier() {
     w->state = State::kReady;
   }
   ordering.pass_barrier();
+  // Only this block can reach its shared memory, and the barrier orders all that it has done there.
+  shared_history.clear();
   return true;
 }
 
