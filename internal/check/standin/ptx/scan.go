@@ -2,9 +2,9 @@ package ptx
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 type token struct {
@@ -12,19 +12,59 @@ type token struct {
 	line int
 }
 
-var tokenPattern = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|\n|"[^"\n]*"|(?:[\w$%.]|::)+|\S`)
-
+// scan splits PTX into tokens, without its comments and white space. Each process that uses the
+// stand-in scans megabytes, which a regular expression would take about a second for.
 func scan(source string) []token {
 	var tokens []token
 	line := 1
-	for _, text := range tokenPattern.FindAllString(source, -1) {
-		if text == "\n" || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") {
+	for source != "" {
+		text := source[:tokenLength(source)]
+		source = source[len(text):]
+		isComment := strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
+		if isComment || strings.TrimSpace(text) == "" {
 			line += strings.Count(text, "\n")
 			continue
 		}
 		tokens = append(tokens, token{text, line})
 	}
 	return tokens
+}
+
+// tokenLength measures the comment, string, word or single character that source begins with.
+func tokenLength(source string) int {
+	switch {
+	case strings.HasPrefix(source, "//"):
+		comment, _, _ := strings.Cut(source, "\n")
+		return len(comment)
+	case strings.HasPrefix(source, "/*"):
+		comment, _, closed := strings.Cut(source[2:], "*/")
+		if closed {
+			return len("/*") + len(comment) + len("*/")
+		}
+	case source[0] == '"':
+		text, _, closed := strings.Cut(source[1:], `"`)
+		if closed && !strings.Contains(text, "\n") {
+			return len(text) + len(`""`)
+		}
+	}
+	_, character := utf8.DecodeRuneInString(source)
+	return max(character, wordLength(source))
+}
+
+// wordLength measures a name, opcode, register or number, such as ld.shared::cta.u32 or %tid.x.
+func wordLength(source string) int {
+	length := 0
+	for length < len(source) {
+		switch c := source[length]; {
+		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', '0' <= c && c <= '9', c == '_', c == '$', c == '%', c == '.':
+			length++
+		case strings.HasPrefix(source[length:], "::"):
+			length += len("::")
+		default:
+			return length
+		}
+	}
+	return length
 }
 
 // refusal is why a translation stopped. It travels as a panic, which Translate recovers.
