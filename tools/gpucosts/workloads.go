@@ -95,9 +95,13 @@ func training(preset, precision string) workload {
 			return nil, 0, err
 		}
 		settings.Precision = precision
-		settings.Warmup = 0
+		// The first step only fills the buffer.
+		settings.Warmup = settings.Boards + 1
 		learner, err := dqn.New(d, settings)
 		if err != nil {
+			return nil, 0, err
+		}
+		if err := learner.Step(); err != nil {
 			return nil, 0, err
 		}
 		if err := d.Wait(); err != nil {

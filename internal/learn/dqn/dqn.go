@@ -14,6 +14,7 @@ import (
 type Learner struct {
 	*learn.Network
 	settings    learn.Settings
+	order       Order
 	device      device.Device
 	exploration device.Exploration
 	counts      learn.Counts
@@ -36,8 +37,30 @@ type Update struct {
 	Gradient device.Buffer[device.WeightGrad]
 }
 
+// Order says when a step's first update samples the replay buffer.
+type Order int
+
+const (
+	// SampleAfterMove is the usual order, in which the minibatch may hold the step's own moves.
+	SampleAfterMove Order = iota
+	// SampleBeforeMove leaves those for the next step. The update then does not wait for the move, so
+	// a GPU runs the acting, target and online passes in the same launches.
+	SampleBeforeMove
+)
+
+// OrderOn returns the order that suits a device.
+func OrderOn(d device.Device) Order {
+	if d.Kind() == device.CPU {
+		return SampleAfterMove
+	}
+	return SampleBeforeMove
+}
+
 // New sets up a learner at move 0.
-func New(d device.Device, s learn.Settings) (*Learner, error) {
+func New(d device.Device, s learn.Settings) (*Learner, error) { return NewInOrder(d, s, OrderOn(d)) }
+
+// NewInOrder is New with a given order, with which one device can repeat another's run.
+func NewInOrder(d device.Device, s learn.Settings, order Order) (*Learner, error) {
 	if err := check(s); err != nil {
 		return nil, err
 	}
@@ -48,6 +71,7 @@ func New(d device.Device, s learn.Settings) (*Learner, error) {
 	l := &Learner{
 		Network:  online,
 		settings: s,
+		order:    order,
 		device:   d,
 		exploration: device.Exploration{
 			Seed:  s.Seed,
@@ -73,15 +97,22 @@ func New(d device.Device, s learn.Settings) (*Learner, error) {
 // Step starts one move on every board and, after the warm-up, the updates that follow it.
 func (l *Learner) Step() error {
 	s := l.settings
+	bufferIsEmpty := l.counts.Moves == 0
 	l.counts.Moves += s.Boards
 	if l.counts.Moves < s.Warmup {
 		return l.play()
 	}
 	l.counts.Updates += s.Updates
-	if err := l.playAndUpdate(); err != nil {
+
+	first, furtherUpdates := l.playAndUpdate, s.Updates-1
+	if bufferIsEmpty {
+		// There is nothing to sample before this move.
+		first, furtherUpdates = l.play, s.Updates
+	}
+	if err := first(); err != nil {
 		return err
 	}
-	for range s.Updates - 1 {
+	for range furtherUpdates {
 		if err := l.update(); err != nil {
 			return err
 		}
@@ -104,13 +135,13 @@ func (l *Learner) playOps(pass nn.Pass) []device.Op {
 	return append(ops, l.games.Play()...)
 }
 
-// updateOps makes one update. The two passes may be the same.
-func (l *Learner) updateOps(online, target nn.Pass) []device.Op {
+// updateOps makes one update, which starts with sample. The two passes may be the same.
+func (l *Learner) updateOps(online, target nn.Pass) (sample, ops []device.Op) {
 	d, s := l.device, l.settings
 
 	// 1. Sample a minibatch of transitions from the replay buffer.
 	batch := device.NewTransitions(d, s.Level, s.Batch)
-	ops := []device.Op{device.Sample{
+	sample = []device.Op{device.Sample{
 		Seed:    s.Seed,
 		Moves:   l.games.Moves.View(),
 		Updates: l.Updates.View(),
@@ -120,7 +151,7 @@ func (l *Learner) updateOps(online, target nn.Pass) []device.Op {
 
 	// 2. The target network values the boards after them.
 	after := batch.After.Boards()
-	ops = append(ops, target.Forward(device.As[device.Weight](l.target), after)...)
+	ops = target.Forward(device.As[device.Weight](l.target), after)
 	nextValues := target.Output()
 	if target.Output() == online.Output() {
 		ops, nextValues = l.keepOutput(ops, target)
@@ -156,7 +187,7 @@ func (l *Learner) updateOps(online, target nn.Pass) []device.Op {
 	ops = append(ops, l.Optimize(gradient, l.target, l.updatesInRun())...)
 
 	l.last = Update{Batch: batch, Values: online.Output(), Gradient: gradient}
-	return ops
+	return sample, ops
 }
 
 // keepOutput adds to ops a copy of the pass's action values, which its next use would overwrite.
@@ -173,28 +204,35 @@ func (l *Learner) updatesInRun() int {
 }
 
 func (l *Learner) compile() (err error) {
-	d, s := l.device, l.settings
-	acting, online := l.NewPasses(d, s.Boards, s.Batch)
-	// A GPU runs the target network beside the online one, so there it needs activations of its own.
-	target := online
-	if d.Kind() != device.CPU {
-		target = l.NewPass(d, s.Batch)
-	}
+	d := l.device
+	acting, online, target := l.newPasses()
 	play := l.playOps(acting)
-	update := l.updateOps(online, target)
+	sample, descend := l.updateOps(online, target)
+	step := slices.Concat(play, sample, descend)
+	if l.order == SampleBeforeMove {
+		step = slices.Concat(sample, play, descend)
+	}
 
 	l.play, err = d.Compile(play...)
 	if err != nil {
 		return err
 	}
-	l.playAndUpdate, err = d.Compile(slices.Concat(play, update)...)
+	l.update, err = d.Compile(slices.Concat(sample, descend)...)
 	if err != nil {
 		return err
 	}
-	if s.Updates > 1 {
-		l.update, err = d.Compile(update...)
-	}
+	l.playAndUpdate, err = d.Compile(step...)
 	return err
+}
+
+// newPasses allocates activations. A GPU runs the three passes side by side, so there each has its own.
+func (l *Learner) newPasses() (acting, online, target nn.Pass) {
+	d, s := l.device, l.settings
+	if d.Kind() == device.CPU {
+		acting, online = l.NewPasses(d, s.Boards, s.Batch)
+		return acting, online, online
+	}
+	return l.NewPass(d, s.Boards), l.NewPass(d, s.Batch), l.NewPass(d, s.Batch)
 }
 
 // Moves implements learn.Learner.

@@ -82,27 +82,48 @@ func TestStepsInOneGraphGiveTheSameStateInFewerLaunches(t *testing.T) {
 		s.Boards, s.Batch, s.Warmup, s.Buffer, s.TargetEvery = min(s.Boards, 20), 10, 0, 50, 3
 		s.Filters, s.FilterSizes, s.Hidden = []int{1, 1}, []int{1, 1}, []int{4}
 		if preset == "paper" {
-			s.Batch = 33 // Acting then has activations of its own.
+			s.Batch = 33 // The passes then differ in their number of tiles.
 		}
+		// The first step, with an empty buffer, is not like the others.
 		const steps = 16
 		apart := trained(t, gpu.Opener(0), s, 1)
-		for range steps {
+		for range 1 + steps {
 			devicetest.Check(t, apart.device.Wait())
 			advance(t, apart, 1)
 		}
 		want := saved(t, apart)
 
-		together := trained(t, gpu.Opener(0), s, 0)
+		together := trained(t, gpu.Opener(0), s, 1)
 		devicetest.Check(t, together.device.Wait())
 		before, onStandIn := standin.Counts()
 		if advance(t, together, 1+steps); !reflect.DeepEqual(saved(t, together), want) {
 			t.Errorf("%s: the states differ", preset)
 		}
 		after, _ := standin.Counts()
-		// Each layer takes three launches, and the rest of a step four. A graph adds two at its ends.
+		// Each layer takes two launches, and the loss and the optimizer one each. A graph adds two at its start.
 		graphs, launches := after.GraphLaunches-before.GraphLaunches, after.KernelLaunches-before.KernelLaunches
-		if onStandIn && (graphs != 2 || launches > (4*3+4)*(1+steps)+2*graphs) {
+		if onStandIn && (graphs != 2 || launches > (4*2+2)*(1+steps)+2*graphs) {
 			t.Errorf("%s: %d steps took %d graphs and %d launches", preset, 1+steps, graphs, launches)
+		}
+	}
+}
+
+func TestTheOrderDecidesWhetherAStepSamplesItsOwnMoves(t *testing.T) {
+	for order, want := range map[Order]bool{SampleAfterMove: true, SampleBeforeMove: false} {
+		s := small(t)
+		s.Warmup = 0
+		l := devicetest.Must(NewInOrder(devicetest.Open(t, cpu.Opener(cpu.Options{})), s, order))(t)
+		advance(t, l, 2)
+		boards := func(of device.Boards) [][]uint64 {
+			words := devicetest.Must(device.Read[uint64](l.device, of.Buffer))(t)
+			return slices.Collect(slices.Chunk(words, of.Layout.BoardWords()))
+		}
+		firstStep := boards(l.games.Transitions.Before)[:s.Boards]
+		got := slices.ContainsFunc(boards(l.last.Batch.Before), func(sampled []uint64) bool {
+			return !slices.ContainsFunc(firstStep, func(board []uint64) bool { return slices.Equal(board, sampled) })
+		})
+		if got != want {
+			t.Errorf("in order %d, the second step sampled its own moves: %v", order, got)
 		}
 	}
 }

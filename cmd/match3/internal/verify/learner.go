@@ -14,9 +14,10 @@ type networkLearner interface {
 	Model() (*model.Model, error)
 }
 
-func newLearner(d device.Device, s learn.Settings) (networkLearner, error) {
+// newLearner opens a learner. The order matters only to DQN.
+func newLearner(d device.Device, s learn.Settings, order dqn.Order) (networkLearner, error) {
 	if s.WithDefaults().Algorithm == learn.DQN {
-		return dqn.New(d, s)
+		return dqn.NewInOrder(d, s, order)
 	}
 	return actorcritic.New(d, s)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/match3-sim/match3/internal/learn"
 	"github.com/match3-sim/match3/internal/learn/actorcritic"
 	"github.com/match3-sim/match3/internal/learn/algorithms"
+	"github.com/match3-sim/match3/internal/learn/dqn"
 	"github.com/match3-sim/match3/internal/nn/model"
 )
 
@@ -36,7 +37,7 @@ func Repeats(settings learn.Settings, steps int, open device.Opener) error {
 
 // trainToEnd waits for the device after each update if wait is set.
 func trainToEnd(d device.Device, settings learn.Settings, wait bool) (*model.Model, error) {
-	learner, err := newLearner(d, settings)
+	learner, err := newLearner(d, settings, dqn.OrderOn(d))
 	if err != nil {
 		return nil, err
 	}

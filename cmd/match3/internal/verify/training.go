@@ -8,17 +8,31 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/format/tensorfile"
 	"github.com/match3-sim/match3/internal/learn"
+	"github.com/match3-sim/match3/internal/learn/dqn"
 )
 
 // Training runs a short job on the reference and on a device. Every choice, reward and board must be
 // the same, and the weights and the loss close. A near tie between two actions, which rounding could
 // break either way, would part the two runs for good, so the job must be one that is known to have none.
 func Training(s learn.Settings, reference, open device.Opener) error {
-	want, err := train(s, reference)
+	d, err := open()
 	if err != nil {
 		return err
 	}
-	got, err := train(s, open)
+	defer d.Close()
+	referenceDevice, err := reference()
+	if err != nil {
+		return err
+	}
+	defer referenceDevice.Close()
+
+	// The reference samples its minibatches when the device does.
+	order := dqn.OrderOn(d)
+	want, err := train(s, referenceDevice, order)
+	if err != nil {
+		return err
+	}
+	got, err := train(s, d, order)
 	if err != nil {
 		return err
 	}
@@ -51,13 +65,8 @@ type trained struct {
 	loss       float64
 }
 
-func train(s learn.Settings, open device.Opener) (t trained, err error) {
-	d, err := open()
-	if err != nil {
-		return t, err
-	}
-	defer d.Close()
-	learner, err := newLearner(d, s)
+func train(s learn.Settings, d device.Device, order dqn.Order) (t trained, err error) {
+	learner, err := newLearner(d, s, order)
 	if err != nil {
 		return t, err
 	}
