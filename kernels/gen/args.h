@@ -337,7 +337,7 @@ static_assert(sizeof(AdvanceArgs) == 16);
 M3_CHECK_FIELD(AdvanceArgs, counter, Global<u64>, 0);
 M3_CHECK_FIELD(AdvanceArgs, amount, i64, 8);
 
-// Split says how a product is shared out. Each tile has Warps warps, a power of two, in each of
+// Split is the plan of WarpTiles. Each tile has Warps warps, a power of two, in each of
 // Blocks blocks. Blocks share a tile only if all their warps do. Then Parts holds every block's part
 // of each tile, and Done counts the parts that are there.
 struct Split {
@@ -358,90 +358,128 @@ M3_CHECK_FIELD(Split, warp_steps, u32, 40);
 M3_CHECK_FIELD(Split, parts, Global<float>, 48);
 M3_CHECK_FIELD(Split, done, Global<u32>, 56);
 
+// Parts are the Count partial results that blocks leave where they share a product's depth.
+// AddParts gives each 32 quads of the result to Warps warps, and a row has RowQuads quads.
+struct Parts {
+  Divisor warps;
+  Divisor row_quads;
+  i64 count;
+  Global<float> values;
+};
+static_assert(sizeof(Parts) == 40);
+M3_CHECK_FIELD(Parts, warps, Divisor, 0);
+M3_CHECK_FIELD(Parts, row_quads, Divisor, 12);
+M3_CHECK_FIELD(Parts, count, i64, 24);
+M3_CHECK_FIELD(Parts, values, Global<float>, 32);
+
 struct ForwardArgs {
+  Method method;
   Split split;
+  DenseTiling dense;
+  Banding banding;
+  Parts parts;
   Layer layer;
   Global<const float> weights;
   Global<const float> input;
   Global<float> output;
 };
-static_assert(sizeof(ForwardArgs) == 192);
-M3_CHECK_FIELD(ForwardArgs, split, Split, 0);
-M3_CHECK_FIELD(ForwardArgs, layer, Layer, 64);
-M3_CHECK_FIELD(ForwardArgs, weights, Global<const float>, 168);
-M3_CHECK_FIELD(ForwardArgs, input, Global<const float>, 176);
-M3_CHECK_FIELD(ForwardArgs, output, Global<float>, 184);
+static_assert(sizeof(ForwardArgs) == 368);
+M3_CHECK_FIELD(ForwardArgs, method, Method, 0);
+M3_CHECK_FIELD(ForwardArgs, split, Split, 8);
+M3_CHECK_FIELD(ForwardArgs, dense, DenseTiling, 72);
+M3_CHECK_FIELD(ForwardArgs, banding, Banding, 104);
+M3_CHECK_FIELD(ForwardArgs, parts, Parts, 200);
+M3_CHECK_FIELD(ForwardArgs, layer, Layer, 240);
+M3_CHECK_FIELD(ForwardArgs, weights, Global<const float>, 344);
+M3_CHECK_FIELD(ForwardArgs, input, Global<const float>, 352);
+M3_CHECK_FIELD(ForwardArgs, output, Global<float>, 360);
 
 struct InputGradientArgs {
+  Method method;
   Split split;
+  DenseTiling dense;
+  Banding banding;
+  Parts parts;
   Layer layer;
   Global<const float> weights;
   Global<const float> input;
   Global<const float> output_grad;
   Global<float> input_grad;
 };
-static_assert(sizeof(InputGradientArgs) == 200);
-M3_CHECK_FIELD(InputGradientArgs, split, Split, 0);
-M3_CHECK_FIELD(InputGradientArgs, layer, Layer, 64);
-M3_CHECK_FIELD(InputGradientArgs, weights, Global<const float>, 168);
-M3_CHECK_FIELD(InputGradientArgs, input, Global<const float>, 176);
-M3_CHECK_FIELD(InputGradientArgs, output_grad, Global<const float>, 184);
-M3_CHECK_FIELD(InputGradientArgs, input_grad, Global<float>, 192);
+static_assert(sizeof(InputGradientArgs) == 376);
+M3_CHECK_FIELD(InputGradientArgs, method, Method, 0);
+M3_CHECK_FIELD(InputGradientArgs, split, Split, 8);
+M3_CHECK_FIELD(InputGradientArgs, dense, DenseTiling, 72);
+M3_CHECK_FIELD(InputGradientArgs, banding, Banding, 104);
+M3_CHECK_FIELD(InputGradientArgs, parts, Parts, 200);
+M3_CHECK_FIELD(InputGradientArgs, layer, Layer, 240);
+M3_CHECK_FIELD(InputGradientArgs, weights, Global<const float>, 344);
+M3_CHECK_FIELD(InputGradientArgs, input, Global<const float>, 352);
+M3_CHECK_FIELD(InputGradientArgs, output_grad, Global<const float>, 360);
+M3_CHECK_FIELD(InputGradientArgs, input_grad, Global<float>, 368);
 
 struct WeightGradientArgs {
+  Method method;
   Split split;
+  DenseTiling dense;
+  Banding banding;
+  Parts parts;
   Layer layer;
   Global<const float> input;
   Global<const float> output_grad;
   Global<float> weight_grad;
 };
-static_assert(sizeof(WeightGradientArgs) == 192);
-M3_CHECK_FIELD(WeightGradientArgs, split, Split, 0);
-M3_CHECK_FIELD(WeightGradientArgs, layer, Layer, 64);
-M3_CHECK_FIELD(WeightGradientArgs, input, Global<const float>, 168);
-M3_CHECK_FIELD(WeightGradientArgs, output_grad, Global<const float>, 176);
-M3_CHECK_FIELD(WeightGradientArgs, weight_grad, Global<float>, 184);
+static_assert(sizeof(WeightGradientArgs) == 368);
+M3_CHECK_FIELD(WeightGradientArgs, method, Method, 0);
+M3_CHECK_FIELD(WeightGradientArgs, split, Split, 8);
+M3_CHECK_FIELD(WeightGradientArgs, dense, DenseTiling, 72);
+M3_CHECK_FIELD(WeightGradientArgs, banding, Banding, 104);
+M3_CHECK_FIELD(WeightGradientArgs, parts, Parts, 200);
+M3_CHECK_FIELD(WeightGradientArgs, layer, Layer, 240);
+M3_CHECK_FIELD(WeightGradientArgs, input, Global<const float>, 344);
+M3_CHECK_FIELD(WeightGradientArgs, output_grad, Global<const float>, 352);
+M3_CHECK_FIELD(WeightGradientArgs, weight_grad, Global<float>, 360);
+
+// StepSizeArgs has one item. Corrected is 1 for Adam.
+struct StepSizeArgs {
+  Optimizer optimizer;
+  i64 corrected;
+  Global<const u64> updates;
+  Global<StepSize> step_size;
+};
+static_assert(sizeof(StepSizeArgs) == 56);
+M3_CHECK_FIELD(StepSizeArgs, optimizer, Optimizer, 0);
+M3_CHECK_FIELD(StepSizeArgs, corrected, i64, 32);
+M3_CHECK_FIELD(StepSizeArgs, updates, Global<const u64>, 40);
+M3_CHECK_FIELD(StepSizeArgs, step_size, Global<StepSize>, 48);
 
 // SGDArgs gives each thread OptimizerQuads quads of the weights, of which there are Size.
 struct SGDArgs {
   i64 size;
-  Optimizer optimizer;
-  Global<const u64> updates;
+  Global<const StepSize> step_size;
   Global<const float> gradient;
   Global<float> weights;
   Global<float> target;
 };
-static_assert(sizeof(SGDArgs) == 72);
+static_assert(sizeof(SGDArgs) == 40);
 M3_CHECK_FIELD(SGDArgs, size, i64, 0);
-M3_CHECK_FIELD(SGDArgs, optimizer, Optimizer, 8);
-M3_CHECK_FIELD(SGDArgs, updates, Global<const u64>, 40);
-M3_CHECK_FIELD(SGDArgs, gradient, Global<const float>, 48);
-M3_CHECK_FIELD(SGDArgs, weights, Global<float>, 56);
-M3_CHECK_FIELD(SGDArgs, target, Global<float>, 64);
-
-// CorrectionsArgs has one item.
-struct CorrectionsArgs {
-  Optimizer optimizer;
-  Global<const u64> updates;
-  Global<Corrections> corrections;
-};
-static_assert(sizeof(CorrectionsArgs) == 48);
-M3_CHECK_FIELD(CorrectionsArgs, optimizer, Optimizer, 0);
-M3_CHECK_FIELD(CorrectionsArgs, updates, Global<const u64>, 32);
-M3_CHECK_FIELD(CorrectionsArgs, corrections, Global<Corrections>, 40);
+M3_CHECK_FIELD(SGDArgs, step_size, Global<const StepSize>, 8);
+M3_CHECK_FIELD(SGDArgs, gradient, Global<const float>, 16);
+M3_CHECK_FIELD(SGDArgs, weights, Global<float>, 24);
+M3_CHECK_FIELD(SGDArgs, target, Global<float>, 32);
 
 // AdamArgs shares the weights out as SGDArgs does.
 struct AdamArgs {
   SGDArgs sgd;
+  Optimizer optimizer;
   Global<float> means;
   Global<float> squares;
-  Global<const Corrections> corrections;
 };
-static_assert(sizeof(AdamArgs) == 96);
+static_assert(sizeof(AdamArgs) == 88);
 M3_CHECK_FIELD(AdamArgs, sgd, SGDArgs, 0);
+M3_CHECK_FIELD(AdamArgs, optimizer, Optimizer, 40);
 M3_CHECK_FIELD(AdamArgs, means, Global<float>, 72);
 M3_CHECK_FIELD(AdamArgs, squares, Global<float>, 80);
-M3_CHECK_FIELD(AdamArgs, corrections, Global<const Corrections>, 88);
 
 // PolicyOutputs is a batch's logits and values, with its legal actions.
 struct PolicyOutputs {
@@ -685,6 +723,21 @@ M3_CHECK_FIELD(RateMovesArgs, board, Global<const u64>, 16);
 M3_CHECK_FIELD(RateMovesArgs, query, Global<Query>, 24);
 M3_CHECK_FIELD(RateMovesArgs, choices, Global<RatedAction>, 32);
 
+// Tiling holds a product's Method, and the plan that goes with it. The other plans are empty.
+struct Tiling {
+  Method method;
+  Split split;
+  DenseTiling dense;
+  Banding banding;
+  Parts parts;
+};
+static_assert(sizeof(Tiling) == 240);
+M3_CHECK_FIELD(Tiling, method, Method, 0);
+M3_CHECK_FIELD(Tiling, split, Split, 8);
+M3_CHECK_FIELD(Tiling, dense, DenseTiling, 72);
+M3_CHECK_FIELD(Tiling, banding, Banding, 104);
+M3_CHECK_FIELD(Tiling, parts, Parts, 200);
+
 // The arguments that Go passes to each kernel, by the kernel's name.
 namespace kernel_args {
 using accept = AcceptArgs;
@@ -730,4 +783,4 @@ M3_FN void visit_kernel(KernelKind kind, const void* args, Visit visit) {
 
 }  // namespace match3
 
-// Fingerprint: 0x12f978b7
+// Fingerprint: 0x71e52229

@@ -43,7 +43,7 @@ M3_FN bool run_item_job(const Job& job, Place item) {
     case JobKind::kEncode: run(arguments_of<EncodeArgs>(job), item); return true;
     case JobKind::kCopy: run(arguments_of<CopyArgs>(job), item); return true;
     case JobKind::kAdvance: run(arguments_of<AdvanceArgs>(job), item); return true;
-    case JobKind::kCorrections: run(arguments_of<CorrectionsArgs>(job), item); return true;
+    case JobKind::kStepSize: run(arguments_of<StepSizeArgs>(job), item); return true;
     case JobKind::kSampleActions: run(arguments_of<SampleActionsArgs>(job), item); return true;
     case JobKind::kBootstrapBoards: run(arguments_of<BootstrapBoardsArgs>(job), item); return true;
     case JobKind::kAdvantages: run(arguments_of<AdvantagesArgs>(job), item); return true;

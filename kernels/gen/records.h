@@ -22,12 +22,9 @@ constexpr int kWarpSize = 32;
 // JobBlocksPerMultiprocessor is the job kernels' launch bound.
 constexpr int kJobBlocksPerMultiprocessor = 2;
 // JobWords is the size of a Job in words.
-constexpr int kJobWords = 32;
-// MaxChain is as many jobs as a block can fetch with one word for each thread.
+constexpr int kJobWords = 50;
+// MaxChain is the most jobs in a chain.
 constexpr int kMaxChain = 8;
-constexpr int kTile = 32;
-constexpr int kStepDepth = 16;
-constexpr int kJobWarps = 8;
 // OptimizerQuads is the number of quads of each array that a thread loads before it stores any, to
 // keep memory busy.
 constexpr int kOptimizerQuads = 4;
@@ -35,6 +32,19 @@ constexpr int kMaxWidth = 32;
 constexpr int kPreviewCounts = 9;
 // ErrorParts is the number of parts of a piece, or of a sure win, that TD errors are counted in.
 constexpr int kErrorParts = 65536;
+constexpr int kTile = 32;
+constexpr int kStepDepth = 16;
+constexpr int kJobWarps = 8;
+// DenseBlockSide is the height and width of a block's tile, with DenseTiles.
+constexpr int kDenseBlockSide = 128;
+// DenseSlabDepth is how much of the depth such a block stages at a time.
+constexpr int kDenseSlabDepth = 32;
+// BandSamples is the number of samples that a block has, with BandTiles.
+constexpr int kBandSamples = 8;
+// PartsAtOnce is how many parts a thread of AddParts loads in one trip to memory.
+constexpr int kPartsAtOnce = 6;
+// StagingBytes is a block's shared memory for operands. With a chain of jobs, it fits in 48 KiB.
+constexpr int kStagingBytes = 45056;
 
 // Go documents this as game.Status.
 enum class Status : u8 {
@@ -76,8 +86,8 @@ enum class JobKind : u32 {
   kForward = 12,
   kInputGradient = 13,
   kWeightGradient = 14,
-  kSGD = 15,
-  kCorrections = 16,
+  kStepSize = 15,
+  kSGD = 16,
   kAdam = 17,
   kSampleActions = 18,
   kBootstrapBoards = 19,
@@ -113,6 +123,14 @@ enum class Variant : i32 {
   kScalar = 1,
   kAVX2 = 2,
   kAVX512 = 3,
+};
+
+// Method is a way to compute a product, or a step of one.
+enum class Method : i64 {
+  kWarpTiles = 0,
+  kDenseTiles = 1,
+  kBandTiles = 2,
+  kAddParts = 3,
 };
 
 // Go documents this as device.Arrays.
@@ -339,13 +357,13 @@ struct alignas(16) Job {
   JobKind kind;
   u32 unused;
   i64 items;
-  u64 arguments[30];
+  u64 arguments[48];
 };
-static_assert(sizeof(Job) == 256);
+static_assert(sizeof(Job) == 400);
 M3_CHECK_FIELD(Job, kind, JobKind, 0);
 M3_CHECK_FIELD(Job, unused, u32, 4);
 M3_CHECK_FIELD(Job, items, i64, 8);
-M3_CHECK_FIELD(Job, arguments, u64[30], 16);
+M3_CHECK_FIELD(Job, arguments, u64[48], 16);
 
 // Chain gives some blocks their job, or one block several jobs to run in order.
 struct alignas(16) Chain {
@@ -402,6 +420,54 @@ M3_CHECK_FIELD(Layer, output_stride, u32, 88);
 M3_CHECK_FIELD(Layer, relu, i32, 92);
 M3_CHECK_FIELD(Layer, input_relu, i32, 96);
 
+// DenseTiling is the plan of DenseTiles. The result is BlockCols tiles wide. Each tile has Parts
+// blocks, which take PartSlabs each of the depth's Slabs.
+struct DenseTiling {
+  Divisor block_cols;
+  Divisor parts;
+  u32 slabs;
+  u32 part_slabs;
+};
+static_assert(sizeof(DenseTiling) == 32);
+M3_CHECK_FIELD(DenseTiling, block_cols, Divisor, 0);
+M3_CHECK_FIELD(DenseTiling, parts, Divisor, 12);
+M3_CHECK_FIELD(DenseTiling, slabs, u32, 24);
+M3_CHECK_FIELD(DenseTiling, part_slabs, u32, 28);
+
+// Patch is a band of activations in shared memory, with Border cells of zeros around it.
+struct Patch {
+  Divisor quads;
+  i32 channels;
+  u32 cols;
+  u32 border;
+  u32 half_squares;
+  u32 tile_stride;
+};
+static_assert(sizeof(Patch) == 32);
+M3_CHECK_FIELD(Patch, quads, Divisor, 0);
+M3_CHECK_FIELD(Patch, channels, i32, 12);
+M3_CHECK_FIELD(Patch, cols, u32, 16);
+M3_CHECK_FIELD(Patch, border, u32, 20);
+M3_CHECK_FIELD(Patch, half_squares, u32, 24);
+M3_CHECK_FIELD(Patch, tile_stride, u32, 28);
+
+// Banding is the plan of BandTiles. An image has Bands bands of Rows rows, an even number.
+struct Banding {
+  Divisor bands;
+  Divisor result_quads;
+  u32 rows;
+  u32 filter_quads;
+  Patch patch;
+  Patch grad_patch;
+};
+static_assert(sizeof(Banding) == 96);
+M3_CHECK_FIELD(Banding, bands, Divisor, 0);
+M3_CHECK_FIELD(Banding, result_quads, Divisor, 12);
+M3_CHECK_FIELD(Banding, rows, u32, 24);
+M3_CHECK_FIELD(Banding, filter_quads, u32, 28);
+M3_CHECK_FIELD(Banding, patch, Patch, 32);
+M3_CHECK_FIELD(Banding, grad_patch, Patch, 64);
+
 // Go documents this as device.Optimizer.
 struct Optimizer {
   float rate;
@@ -419,14 +485,19 @@ M3_CHECK_FIELD(Optimizer, epsilon, float, 12);
 M3_CHECK_FIELD(Optimizer, target_every, u64, 16);
 M3_CHECK_FIELD(Optimizer, span, u64, 24);
 
-// Corrections are an update's rate and the scale of its root mean squares, with Adam's bias corrections.
-struct Corrections {
+// StepSize is what one update takes from the count of earlier ones. With Adam, Rate and RootScale
+// include its bias corrections. RenewsTarget is 1 if the target network is due for a copy.
+struct alignas(16) StepSize {
   float rate;
   float root_scale;
+  i32 renews_target;
+  i32 unused;
 };
-static_assert(sizeof(Corrections) == 8);
-M3_CHECK_FIELD(Corrections, rate, float, 0);
-M3_CHECK_FIELD(Corrections, root_scale, float, 4);
+static_assert(sizeof(StepSize) == 16);
+M3_CHECK_FIELD(StepSize, rate, float, 0);
+M3_CHECK_FIELD(StepSize, root_scale, float, 4);
+M3_CHECK_FIELD(StepSize, renews_target, i32, 8);
+M3_CHECK_FIELD(StepSize, unused, i32, 12);
 
 // Go documents this as device.Prediction.
 struct alignas(16) Prediction {

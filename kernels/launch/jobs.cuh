@@ -12,11 +12,11 @@
 #include "../learn/optimizer.cuh"
 #include "../learn/policy.cuh"
 #include "../nn/elementwise.cuh"
-#include "../nn/layer.cuh"
+#include "../nn/products.cuh"
 
 namespace match3 {
 
-static_assert(sizeof(Job) == kJobWords * sizeof(u64));
+constexpr int kJobPieces = sizeof(Job) / sizeof(uint4);
 
 M3_FN void run(const CopyArgs& args, i64 i) {
   const i64 row = i / args.width, word = i % args.width;
@@ -45,23 +45,33 @@ M3_FN void run(const EncodeArgs& args, u32 i) {
              as_boards<ClassicEnv>(args.boards), args.input);
 }
 
-template <class Core>
-M3_FN void run_jobs(const Chain* __restrict__ chains, const Job* __restrict__ all_jobs) {
-  __shared__ __align__(16) Scratch scratch[kJobWarps];
-  __shared__ Job jobs[kMaxChain];
-
-  // Fetched all at once, the arguments cost one trip to memory, and need not stay in registers.
+M3_FN Chain own_chain(const Chain* chains) {
   Chain chain = *chains;
   while (blockIdx.x >= chain.end_block) chain = *++chains;
-  if (threadIdx.x < chain.length * kJobWords) {
-    reinterpret_cast<u64*>(jobs)[threadIdx.x] =
-        reinterpret_cast<const u64*>(all_jobs + chain.first_job)[threadIdx.x];
+  return chain;
+}
+
+template <class Core>
+M3_FN void run_jobs(const Chain* __restrict__ chains, const Job* __restrict__ all_jobs) {
+  __shared__ uint4 staging[kStagingBytes / sizeof(uint4)];
+  __shared__ Job jobs[kMaxChain];
+  __shared__ Chain chain;
+
+  // One warp fetches the block's jobs. In shared memory, their arguments need no registers.
+  if (warp_index() == 0) {
+    if (lane_index() == 0) chain = own_chain(chains);
+    __syncwarp();
+    const uint4* const from = reinterpret_cast<const uint4*>(all_jobs + chain.first_job);
+    const u32 pieces = chain.length * kJobPieces;
+    for (u32 piece = lane_index(); piece < pieces; piece += kWarpSize) {
+      reinterpret_cast<uint4*>(jobs)[piece] = __ldg(from + piece);
+    }
   }
   __syncthreads();
 
   const u32 block = blockIdx.x - chain.first_block;
   const Job* job = jobs;
-  if (run_block_job(*job, Block<Core>{block, scratch})) return;
+  if (run_block_job(*job, Block<Core>{block, staging})) return;
   M3_NO_UNROLL
   for (const i64 i = i64(block) * kJobThreads + threadIdx.x;; job++) {
     if (i < job->items && !run_item_job(*job, i)) __trap();

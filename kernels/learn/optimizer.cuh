@@ -11,6 +11,38 @@ M3_FN float rate_after(const Optimizer& optimizer, u64 updates) {
   return optimizer.rate * fmaxf(0, 1 - float(updates) / float(optimizer.span));
 }
 
+// 1 - base^exponent, in double because the subtraction cancels most of a float's digits.
+M3_FN float complement_of_power(double base, u64 exponent) {
+  double power = 1;
+  for (; exponent; exponent >>= 1, base *= base) {
+    if (exponent & 1) power *= base;
+  }
+  return float(1 - power);
+}
+
+// One thread works out what is the same for every weight.
+M3_FN void run(const StepSizeArgs& args, i64) {
+  const Optimizer& optimizer = args.optimizer;
+  const u64 updates = *args.updates;
+  StepSize size = {};
+  size.rate = rate_after(optimizer, updates);
+  size.renews_target = optimizer.target_every && (updates + 1) % optimizer.target_every == 0;
+  if (args.corrected) {
+    size.rate /= complement_of_power(optimizer.beta1, updates + 1);
+    size.root_scale = 1 / sqrtf(complement_of_power(optimizer.beta2, updates + 1));
+  }
+  *args.step_size = size;
+}
+
+// One thread fetches the step's size for its block, while the others' loads are on their way.
+template <class Block>
+M3_FN StepSize step_size_of(const SGDArgs& args, Block block) {
+  StepSize& size = *reinterpret_cast<StepSize*>(block.shared);
+  if (threadIdx.x == 0) size = *args.step_size;
+  __syncthreads();
+  return size;
+}
+
 // Calls work(i, at) for each of a thread's quads among `size` floats.
 template <class Work>
 M3_FN void each_quad(u32 block, u32 size, Work work) {
@@ -19,10 +51,6 @@ M3_FN void each_quad(u32 block, u32 size, Work work) {
     const u32 at = ((block * kOptimizerQuads + i) * kJobThreads + threadIdx.x) * 4;
     if (at < size) work(i, at);
   }
-}
-
-M3_FN bool target_is_due(const SGDArgs& args) {
-  return args.optimizer.target_every && (*args.updates + 1) % args.optimizer.target_every == 0;
 }
 
 M3_FN void commit(const SGDArgs& args, u32 at, float4 values, bool refresh) {
@@ -36,30 +64,11 @@ M3_FN void run(const SGDArgs& args, Block block) {
   each_quad(block.index, args.size, [&](int i, u32 at) {
     slope[i] = load4(args.gradient + at), weight[i] = read4(args.weights + at);
   });
-  const float rate = rate_after(args.optimizer, *args.updates);
-  const bool refresh = target_is_due(args);
+  const StepSize size = step_size_of(args, block);
   each_quad(block.index, args.size, [&](int i, u32 at) {
-    add_product(weight[i], -rate, slope[i]);
-    commit(args, at, weight[i], refresh);
+    add_product(weight[i], -size.rate, slope[i]);
+    commit(args, at, weight[i], size.renews_target);
   });
-}
-
-// 1 - base^exponent, in double because the subtraction cancels most of a float's digits.
-M3_FN float complement_of_power(double base, u64 exponent) {
-  double power = 1;
-  for (; exponent; exponent >>= 1, base *= base) {
-    if (exponent & 1) power *= base;
-  }
-  return float(1 - power);
-}
-
-// One thread works out this update's bias corrections, to spare each of Adam's the loop.
-M3_FN void run(const CorrectionsArgs& args, i64) {
-  const Optimizer& optimizer = args.optimizer;
-  const u64 updates = *args.updates;
-  args.corrections->rate =
-      rate_after(optimizer, updates) / complement_of_power(optimizer.beta1, updates + 1);
-  args.corrections->root_scale = 1 / sqrtf(complement_of_power(optimizer.beta2, updates + 1));
 }
 
 // The exact root and quotient take slow paths for the zeros that dead units leave in Adam.
@@ -78,13 +87,12 @@ M3_FN void run(const AdamArgs& args, Block block) {
     quads[i] = {load4(sgd.gradient + at), read4(sgd.weights + at), read4(args.means + at),
                 read4(args.squares + at)};
   });
-  const Optimizer& plan = sgd.optimizer;
-  const float step = args.corrections->rate, root_scale = args.corrections->root_scale;
-  const bool refresh = target_is_due(sgd);
+  const Optimizer& plan = args.optimizer;
+  const StepSize size = step_size_of(sgd, block);
   const auto update = [&](float slope, float& weight, float& mean, float& square) {
     mean = plan.beta1 * mean + (1 - plan.beta1) * slope;
     square = plan.beta2 * square + (1 - plan.beta2) * slope * slope;
-    weight -= __fdividef(step * mean, quick_root(square) * root_scale + plan.epsilon);
+    weight -= __fdividef(size.rate * mean, quick_root(square) * size.root_scale + plan.epsilon);
   };
   each_quad(block.index, sgd.size, [&](int i, u32 at) {
     auto& [slope, weight, mean, square] = quads[i];
@@ -94,7 +102,7 @@ M3_FN void run(const AdamArgs& args, Block block) {
     update(slope.w, weight.w, mean.w, square.w);
     store4(args.means + at, mean);
     store4(args.squares + at, square);
-    commit(sgd, at, weight, refresh);
+    commit(sgd, at, weight, size.renews_target);
   });
 }
 

@@ -1,7 +1,8 @@
-// The float32 Core for gemm.cuh. A warp's lanes trade their operands through its shared memory.
+// The float32 Core, as gemm.cuh and staging.cuh describe one. In the first, a warp's lanes trade
+// their operands through its shared memory.
 #pragma once
 
-#include "gemm.cuh"
+#include "staging.cuh"
 
 namespace match3 {
 
@@ -45,20 +46,51 @@ class FloatCore {
     for (int left = spare_lanes_ ? kHalf : kStepDepth; left > 0; left -= kUnrolled) {
       M3_UNROLL
       for (int k = 0; k < kUnrolled; k++, a += kScratchPitch, b += kScratchPitch) {
-        const float4 column = read4(a);
-        M3_UNROLL
-        for (int side = 0; side < 2; side++) {
-          const float4 row = read4(b + 4 * side);
-          add_product(sums[0][side], column.x, row);
-          add_product(sums[1][side], column.y, row);
-          add_product(sums[2][side], column.z, row);
-          add_product(sums[3][side], column.w, row);
-        }
+        add_depth(read4(a), {read4(b), read4(b + 4)}, sums);
+      }
+    }
+  }
+
+  // For the products that stage their operands in shared memory, where a word is one depth.
+
+  static constexpr int kWords = 4;
+
+  M3_FN static void stage_a(const Square& square, uint4* to, int word_stride) {
+    M3_UNROLL
+    for (int i = 0; i < kWords; i++) reinterpret_cast<float4*>(to)[i * word_stride] = square.row[i];
+  }
+
+  M3_FN static void stage_b(const Square& square, uint4* to, int word_stride) {
+    stage_a(square, to, word_stride);
+  }
+
+  template <class Slab, int kRowTiles>
+  M3_FN static void multiply_slab(const uint4* a, const uint4* b, Sums (&sums)[kRowTiles]) {
+    const float4* rows = reinterpret_cast<const float4*>(a) + own_quad();
+    const float4* cols = reinterpret_cast<const float4*>(b) + own_column_quad(0);
+    // The order of the depths does not matter, and unrolling would spill.
+    M3_NO_UNROLL
+    for (int at = 0; at < kWords * Slab::kWordStride; at += Slab::kPitch) {
+      const float4 row[2] = {cols[at], cols[at + kTileQuads / 2]};
+      M3_UNROLL
+      for (int tile = 0; tile < kRowTiles; tile++) {
+        add_depth(rows[at + tile * kTileQuads], row, sums[tile]);
       }
     }
   }
 
  private:
+  // Adds one depth: the product of a column of A and a row of B.
+  M3_FN static void add_depth(float4 column, const float4 (&row)[2], Sums& sums) {
+    M3_UNROLL
+    for (int side = 0; side < 2; side++) {
+      add_product(sums[0][side], column.x, row[side]);
+      add_product(sums[1][side], column.y, row[side]);
+      add_product(sums[2][side], column.z, row[side]);
+      add_product(sums[3][side], column.w, row[side]);
+    }
+  }
+
   // The bit that is set in the lanes of a tile's lower half, and in those of its right half.
   static constexpr int kLowerLanes = 16, kRightLanes = 2;
 

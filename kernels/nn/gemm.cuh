@@ -1,4 +1,5 @@
-// One matrix product, C = A·B, that serves every layer in every direction and both precisions.
+// The general matrix product, C = A·B, which serves any layer in every direction and both
+// precisions. It is the quickest for small layers, whose time goes in waiting for memory.
 //
 // A warp works on a 32 × 32 tile of C, in steps 16 deep. With g = lane / 4 and t = lane % 4, a lane
 // loads a 4 × 4 square of A and one of B for each step, at row or column 4g and depth 4t, and sums
@@ -28,15 +29,22 @@ namespace match3 {
 // A warp's own shared memory. The padding spreads its rows over the banks.
 constexpr int kScratchPitch = kTile + 8;
 using Scratch = float[kTile][kScratchPitch];
+static_assert(kJobWarps * sizeof(Scratch) <= kStagingBytes);
 
-// What a block job is told: its block's number among the job's own, and each warp's scratch.
+// What a block job is told: its block's number among the job's own, and its kStagingBytes of
+// shared memory.
 template <class Core>
 struct Block {
   u32 index;
-  Scratch* scratch;
+  uint4* shared;
 };
 
 using Sums = float4[4][2];
+
+// Four rows of weights or four channels of activations, of which only the first `count` exist.
+M3_FN Square load_square(const float* from, int count) {
+  return square_of([&](int i) { return load4_if(i < count, from + i * kTile); });
+}
 
 // These divide numbers below 2³¹ by a multiplication. Real divisions would outnumber the products'
 // own arithmetic.
@@ -44,7 +52,9 @@ M3_FN u32 quotient(const Divisor& by, u32 n) { return (__umulhi(n, by.magic) + n
 M3_FN u32 remainder(const Divisor& by, u32 n) { return n - quotient(by, n) * by.value; }
 
 // Where sums go: each row of C lies kTile floats after the last. An Ending has `fetch(wanted, row)`
-// for what it needs from memory, so that this can be loaded early, and `finish(sum, fetched)`.
+// for what it needs from memory, so that this can be loaded early, `finish(sum, fetched)`, and
+// `moved(floats)` for other columns, which lie so much further on. Its kFetchesByRow
+// tells that all columns fetch the same.
 template <class Ending>
 struct Result {
   float* to;
@@ -53,6 +63,8 @@ struct Result {
   M3_FN void store(int row, float4 sum, float4 fetched) const {
     store4(to + row * kTile, ending.finish(sum, fetched));
   }
+
+  M3_FN Result moved(u32 floats) const { return {to + floats, ending.moved(floats)}; }
 };
 
 // Puts the sum of all blocks' parts in `sum` and returns true, if this block is the tile's last.

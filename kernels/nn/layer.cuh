@@ -1,19 +1,17 @@
-// A layer's three products, as implicit matrices for gemm.cuh. A dense layer is a convolution on
-// a 1 × 1 board. device.Layer in Go documents the layouts of activations and weights, and
-// gpu/layer.go launches the products.
+// A layer's three products, as implicit matrices. A dense layer is a convolution on a 1 × 1 board.
+// device.Layer in Go documents the layouts of activations and weights.
+//
+// Each product tells every method of products.cuh where its operands are: a() and b() are for
+// gemm.cuh, a_panels() and b_panels() for dense.cuh, and source() and filter_square() for
+// convolution.cuh.
 #pragma once
 
 #include "../env/env.h"
-#include "gemm.cuh"
+#include "dense.cuh"
 
 namespace match3 {
 
 static_assert(kTile == kLanes);
-
-// Four rows of weights or four channels of activations, of which only the first `count` exist.
-M3_FN Square load_square(const float* from, int count) {
-  return square_of([&](int i) { return load4_if(i < count, from + i * kLanes); });
-}
 
 // A sample's cell, and the offsets of its first channels. Products number these places with the
 // lane varying fastest.
@@ -72,6 +70,23 @@ M3_FN Square load_patch(const Layer& layer, const float* input, u32 first_row, P
                                  : gather<false, kBias>(layer, input, fresh(first_row), center);
 }
 
+// A dense layer's arrays as matrices.
+
+template <bool kDeepColumns>
+M3_FN Panels<kDeepColumns> weight_panels(const Layer& layer, const float* weights) {
+  return {weights, u32(layer.fan_in + 1) * kLanes, layer.fan_in, layer.out};
+}
+
+template <bool kDeepColumns>
+M3_FN Panels<kDeepColumns> input_panels(const Layer& layer, const float* input) {
+  return {input, layer.input_stride, layer.fan_in, layer.places};
+}
+
+template <bool kDeepColumns>
+M3_FN Panels<kDeepColumns> output_panels(const Layer& layer, const float* output) {
+  return {output, layer.output_stride, layer.out, layer.places};
+}
+
 // output[channel][place] = activation(weightsᵀ · patches + bias)
 struct Forward : ForwardArgs {
   M3_FN int rows() const { return layer.out; }
@@ -89,7 +104,19 @@ struct Forward : ForwardArgs {
     };
   }
 
+  M3_FN Panels<false> a_panels() const { return weight_panels<false>(layer, weights); }
+  M3_FN Panels<false> b_panels() const { return input_panels<false>(layer, input); }
+
+  M3_FN const float* source() const { return input; }
+
+  M3_FN Square filter_square(u32 tap, int channel, int row) const {
+    const float* const from = weights + weight_at(layer, tap * layer.in.value + channel, row);
+    return load_square(from, layer.in.value - channel);
+  }
+
   struct Activate {
+    static constexpr bool kFetchesByRow = true;
+
     const float* biases;
     float floor;
 
@@ -100,6 +127,7 @@ struct Forward : ForwardArgs {
       sum = sum + bias;
       return {clip(sum.x), clip(sum.y), clip(sum.z), clip(sum.w)};
     }
+    M3_FN Activate moved(u32) const { return *this; }
     // Unlike fmaxf, this lets a NaN through to the loss, where it stops the run.
     M3_FN float clip(float value) const { return value < floor ? floor : value; }
   };
@@ -133,7 +161,21 @@ struct InputGradient : InputGradientArgs {
     };
   }
 
+  M3_FN Panels<true> a_panels() const { return weight_panels<true>(layer, weights); }
+  M3_FN Panels<false> b_panels() const { return output_panels<false>(layer, output_grad); }
+
+  M3_FN const float* source() const { return output_grad; }
+
+  // The gradient goes back through the filter turned upside down.
+  M3_FN Square filter_square(u32 tap, int channel, int row) const {
+    const u32 opposite = layer.size.value * layer.size.value - 1 - tap;
+    const float* const from = weights + weight_at(layer, opposite * rows() + row, channel);
+    return load_square(from, rows() - row).transposed();
+  }
+
   struct Gate {
+    static constexpr bool kFetchesByRow = false;
+
     const float* inputs;
     bool applies;
 
@@ -143,6 +185,7 @@ struct InputGradient : InputGradientArgs {
     M3_FN float4 finish(float4 sum, float4 x) const {
       return {x.x > 0 ? sum.x : 0, x.y > 0 ? sum.y : 0, x.z > 0 ? sum.z : 0, x.w > 0 ? sum.w : 0};
     }
+    M3_FN Gate moved(u32 floats) const { return {inputs + floats, applies}; }
   };
 
   M3_FN Result<Gate> result(int row, int col) const {
@@ -168,31 +211,24 @@ struct WeightGradient : WeightGradientArgs {
     };
   }
 
+  M3_FN Panels<true> a_panels() const {
+    Panels<true> inputs = input_panels<true>(layer, input);
+    inputs.next_row = 1;
+    return inputs;
+  }
+  M3_FN Panels<true> b_panels() const { return output_panels<true>(layer, output_grad); }
+
   struct AsItIs {
+    static constexpr bool kFetchesByRow = true;
+
     M3_FN float4 fetch(bool, int) const { return {}; }
     M3_FN float4 finish(float4 sum, float4) const { return sum; }
+    M3_FN AsItIs moved(u32) const { return {}; }
   };
 
   M3_FN Result<AsItIs> result(int row, int col) const {
     return {weight_grad + kept(weight_at(layer, row, col)), {}};
   }
 };
-
-// Each product adds only functions to its arguments.
-
-template <class Core>
-M3_FN void run(const ForwardArgs& args, Block<Core> block) {
-  multiply<Core>(static_cast<const Forward&>(args), block.index, block.scratch);
-}
-
-template <class Core>
-M3_FN void run(const InputGradientArgs& args, Block<Core> block) {
-  multiply<Core>(static_cast<const InputGradient&>(args), block.index, block.scratch);
-}
-
-template <class Core>
-M3_FN void run(const WeightGradientArgs& args, Block<Core> block) {
-  multiply<Core>(static_cast<const WeightGradient&>(args), block.index, block.scratch);
-}
 
 }  // namespace match3

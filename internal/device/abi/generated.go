@@ -9,7 +9,7 @@ import (
 )
 
 // Fingerprint identifies the C++ that was generated with this file.
-const Fingerprint = 0x12f978b7
+const Fingerprint = 0x71e52229
 
 // An error in this function means that a declaration has changed, and C++ has not: run `make kernels`.
 func _() {
@@ -22,15 +22,20 @@ func _() {
 	_ = same[JobThreads-256]
 	_ = same[WarpSize-32]
 	_ = same[JobBlocksPerMultiprocessor-2]
-	_ = same[JobWords-32]
+	_ = same[JobWords-50]
 	_ = same[MaxChain-8]
-	_ = same[Tile-32]
-	_ = same[StepDepth-16]
-	_ = same[JobWarps-8]
 	_ = same[OptimizerQuads-4]
 	_ = same[MaxWidth-32]
 	_ = same[PreviewCounts-9]
 	_ = same[ErrorParts-65536]
+	_ = same[Tile-32]
+	_ = same[StepDepth-16]
+	_ = same[JobWarps-8]
+	_ = same[DenseBlockSide-128]
+	_ = same[DenseSlabDepth-32]
+	_ = same[BandSamples-8]
+	_ = same[PartsAtOnce-6]
+	_ = same[StagingBytes-45056]
 	_ = same[game.Playing-0]
 	_ = same[game.Won-1]
 	_ = same[game.Bomb-2]
@@ -46,6 +51,10 @@ func _() {
 	_ = same[Scalar-1]
 	_ = same[AVX2-2]
 	_ = same[AVX512-3]
+	_ = same[WarpTiles-0]
+	_ = same[DenseTiles-1]
+	_ = same[BandTiles-2]
+	_ = same[AddParts-3]
 
 	var _ struct {
 		Observations uint64 `abi:"u8*"`
@@ -318,7 +327,7 @@ func _() {
 		Kind      JobKind
 		_         uint32
 		Items     int64
-		Arguments [30]uint64
+		Arguments [48]uint64
 	} = Job{}
 
 	var _ struct {
@@ -379,7 +388,39 @@ func _() {
 	} = Split{}
 
 	var _ struct {
-		Split   Split
+		BlockCols Divisor
+		Parts     Divisor
+		Slabs     uint32
+		PartSlabs uint32
+	} = DenseTiling{}
+
+	var _ struct {
+		Quads       Divisor
+		Channels    int32
+		Cols        uint32
+		Border      uint32
+		HalfSquares uint32
+		TileStride  uint32
+	} = Patch{}
+
+	var _ struct {
+		Bands       Divisor
+		ResultQuads Divisor
+		Rows        uint32
+		FilterQuads uint32
+		Patch       Patch
+		GradPatch   Patch
+	} = Banding{}
+
+	var _ struct {
+		Warps    Divisor
+		RowQuads Divisor
+		Count    int
+		Values   device.Buffer[float32]
+	} = Parts{}
+
+	var _ struct {
+		Tiling
 		Layer   Layer
 		Weights device.View[device.Weight]
 		Input   device.View[device.Activation]
@@ -387,7 +428,7 @@ func _() {
 	} = ForwardArgs{}
 
 	var _ struct {
-		Split      Split
+		Tiling
 		Layer      Layer
 		Weights    device.View[device.Weight]
 		Input      device.View[device.Activation]
@@ -396,7 +437,7 @@ func _() {
 	} = InputGradientArgs{}
 
 	var _ struct {
-		Split      Split
+		Tiling
 		Layer      Layer
 		Input      device.View[device.Activation]
 		OutputGrad device.View[device.ActivationGrad]
@@ -413,30 +454,32 @@ func _() {
 	} = Optimizer{}
 
 	var _ struct {
-		Size      int
+		Rate         float32
+		RootScale    float32
+		RenewsTarget int32
+		_            int32
+	} = StepSize{}
+
+	var _ struct {
 		Optimizer Optimizer
+		Corrected int
 		Updates   device.View[device.UpdateCount]
-		Gradient  device.View[device.WeightGrad]
-		Weights   device.Buffer[device.Weight]
-		Target    device.Buffer[device.TargetWeight]
+		StepSize  device.Buffer[StepSize]
+	} = StepSizeArgs{}
+
+	var _ struct {
+		Size     int
+		StepSize device.View[StepSize]
+		Gradient device.View[device.WeightGrad]
+		Weights  device.Buffer[device.Weight]
+		Target   device.Buffer[device.TargetWeight]
 	} = SGDArgs{}
 
 	var _ struct {
-		Rate      float32
-		RootScale float32
-	} = Corrections{}
-
-	var _ struct {
-		Optimizer   Optimizer
-		Updates     device.View[device.UpdateCount]
-		Corrections device.Buffer[Corrections]
-	} = CorrectionsArgs{}
-
-	var _ struct {
-		SGD         SGDArgs
-		Means       device.Buffer[device.FirstMoment]
-		Squares     device.Buffer[device.SecondMoment]
-		Corrections device.View[Corrections]
+		SGD       SGDArgs
+		Optimizer Optimizer
+		Means     device.Buffer[device.FirstMoment]
+		Squares   device.Buffer[device.SecondMoment]
 	} = AdamArgs{}
 
 	var _ struct {
@@ -636,6 +679,14 @@ func _() {
 		Query   device.Buffer[Query]
 		Choices device.Buffer[RatedAction]
 	} = RateMovesArgs{}
+
+	var _ struct {
+		Method  Method
+		Split   Split
+		Dense   DenseTiling
+		Banding Banding
+		Parts   Parts
+	} = Tiling{}
 }
 
 func (AcceptArgs) Kernel() Kernel    { return Kernel{0, "accept", "match3"} }
@@ -670,8 +721,8 @@ func (AdvanceArgs) Job() JobKind         { return 11 }
 func (ForwardArgs) Job() JobKind         { return 12 }
 func (InputGradientArgs) Job() JobKind   { return 13 }
 func (WeightGradientArgs) Job() JobKind  { return 14 }
-func (SGDArgs) Job() JobKind             { return 15 }
-func (CorrectionsArgs) Job() JobKind     { return 16 }
+func (StepSizeArgs) Job() JobKind        { return 15 }
+func (SGDArgs) Job() JobKind             { return 16 }
 func (AdamArgs) Job() JobKind            { return 17 }
 func (SampleActionsArgs) Job() JobKind   { return 18 }
 func (BootstrapBoardsArgs) Job() JobKind { return 19 }
@@ -875,79 +926,99 @@ func (a AdvanceArgs) encode(e *Encoded) {
 }
 
 func (a ForwardArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 24)
-	put(e, 0, a.Split.TileCols)
-	put(e, 12, a.Split.Warps)
-	put(e, 24, a.Split.Blocks)
-	put(e, 36, a.Split.Steps)
-	put(e, 40, a.Split.WarpSteps)
-	e.write(48, a.Split.Parts.Span)
-	e.write(56, a.Split.Done.Span)
-	put(e, 64, a.Layer)
-	e.read(168, a.Weights.Span)
-	e.read(176, a.Input.Span)
-	e.write(184, a.Output.Span)
+	e.Words = make([]uint64, 46)
+	put(e, 0, a.Tiling.Method)
+	put(e, 8, a.Tiling.Split.TileCols)
+	put(e, 20, a.Tiling.Split.Warps)
+	put(e, 32, a.Tiling.Split.Blocks)
+	put(e, 44, a.Tiling.Split.Steps)
+	put(e, 48, a.Tiling.Split.WarpSteps)
+	e.write(56, a.Tiling.Split.Parts.Span)
+	e.write(64, a.Tiling.Split.Done.Span)
+	put(e, 72, a.Tiling.Dense)
+	put(e, 104, a.Tiling.Banding)
+	put(e, 200, a.Tiling.Parts.Warps)
+	put(e, 212, a.Tiling.Parts.RowQuads)
+	put(e, 224, a.Tiling.Parts.Count)
+	e.write(232, a.Tiling.Parts.Values.Span)
+	put(e, 240, a.Layer)
+	e.read(344, a.Weights.Span)
+	e.read(352, a.Input.Span)
+	e.write(360, a.Output.Span)
 }
 
 func (a InputGradientArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 25)
-	put(e, 0, a.Split.TileCols)
-	put(e, 12, a.Split.Warps)
-	put(e, 24, a.Split.Blocks)
-	put(e, 36, a.Split.Steps)
-	put(e, 40, a.Split.WarpSteps)
-	e.write(48, a.Split.Parts.Span)
-	e.write(56, a.Split.Done.Span)
-	put(e, 64, a.Layer)
-	e.read(168, a.Weights.Span)
-	e.read(176, a.Input.Span)
-	e.read(184, a.OutputGrad.Span)
-	e.write(192, a.InputGrad.Span)
+	e.Words = make([]uint64, 47)
+	put(e, 0, a.Tiling.Method)
+	put(e, 8, a.Tiling.Split.TileCols)
+	put(e, 20, a.Tiling.Split.Warps)
+	put(e, 32, a.Tiling.Split.Blocks)
+	put(e, 44, a.Tiling.Split.Steps)
+	put(e, 48, a.Tiling.Split.WarpSteps)
+	e.write(56, a.Tiling.Split.Parts.Span)
+	e.write(64, a.Tiling.Split.Done.Span)
+	put(e, 72, a.Tiling.Dense)
+	put(e, 104, a.Tiling.Banding)
+	put(e, 200, a.Tiling.Parts.Warps)
+	put(e, 212, a.Tiling.Parts.RowQuads)
+	put(e, 224, a.Tiling.Parts.Count)
+	e.write(232, a.Tiling.Parts.Values.Span)
+	put(e, 240, a.Layer)
+	e.read(344, a.Weights.Span)
+	e.read(352, a.Input.Span)
+	e.read(360, a.OutputGrad.Span)
+	e.write(368, a.InputGrad.Span)
 }
 
 func (a WeightGradientArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 24)
-	put(e, 0, a.Split.TileCols)
-	put(e, 12, a.Split.Warps)
-	put(e, 24, a.Split.Blocks)
-	put(e, 36, a.Split.Steps)
-	put(e, 40, a.Split.WarpSteps)
-	e.write(48, a.Split.Parts.Span)
-	e.write(56, a.Split.Done.Span)
-	put(e, 64, a.Layer)
-	e.read(168, a.Input.Span)
-	e.read(176, a.OutputGrad.Span)
-	e.write(184, a.WeightGrad.Span)
+	e.Words = make([]uint64, 46)
+	put(e, 0, a.Tiling.Method)
+	put(e, 8, a.Tiling.Split.TileCols)
+	put(e, 20, a.Tiling.Split.Warps)
+	put(e, 32, a.Tiling.Split.Blocks)
+	put(e, 44, a.Tiling.Split.Steps)
+	put(e, 48, a.Tiling.Split.WarpSteps)
+	e.write(56, a.Tiling.Split.Parts.Span)
+	e.write(64, a.Tiling.Split.Done.Span)
+	put(e, 72, a.Tiling.Dense)
+	put(e, 104, a.Tiling.Banding)
+	put(e, 200, a.Tiling.Parts.Warps)
+	put(e, 212, a.Tiling.Parts.RowQuads)
+	put(e, 224, a.Tiling.Parts.Count)
+	e.write(232, a.Tiling.Parts.Values.Span)
+	put(e, 240, a.Layer)
+	e.read(344, a.Input.Span)
+	e.read(352, a.OutputGrad.Span)
+	e.write(360, a.WeightGrad.Span)
+}
+
+func (a StepSizeArgs) encode(e *Encoded) {
+	e.Words = make([]uint64, 7)
+	put(e, 0, a.Optimizer)
+	put(e, 32, a.Corrected)
+	e.read(40, a.Updates.Span)
+	e.write(48, a.StepSize.Span)
 }
 
 func (a SGDArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 9)
+	e.Words = make([]uint64, 5)
 	put(e, 0, a.Size)
-	put(e, 8, a.Optimizer)
-	e.read(40, a.Updates.Span)
-	e.read(48, a.Gradient.Span)
-	e.write(56, a.Weights.Span)
-	e.write(64, a.Target.Span)
-}
-
-func (a CorrectionsArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 6)
-	put(e, 0, a.Optimizer)
-	e.read(32, a.Updates.Span)
-	e.write(40, a.Corrections.Span)
+	e.read(8, a.StepSize.Span)
+	e.read(16, a.Gradient.Span)
+	e.write(24, a.Weights.Span)
+	e.write(32, a.Target.Span)
 }
 
 func (a AdamArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 12)
+	e.Words = make([]uint64, 11)
 	put(e, 0, a.SGD.Size)
-	put(e, 8, a.SGD.Optimizer)
-	e.read(40, a.SGD.Updates.Span)
-	e.read(48, a.SGD.Gradient.Span)
-	e.write(56, a.SGD.Weights.Span)
-	e.write(64, a.SGD.Target.Span)
+	e.read(8, a.SGD.StepSize.Span)
+	e.read(16, a.SGD.Gradient.Span)
+	e.write(24, a.SGD.Weights.Span)
+	e.write(32, a.SGD.Target.Span)
+	put(e, 40, a.Optimizer)
 	e.write(72, a.Means.Span)
 	e.write(80, a.Squares.Span)
-	e.read(88, a.Corrections.Span)
 }
 
 func (a SampleActionsArgs) encode(e *Encoded) {

@@ -13,9 +13,9 @@ const (
 	// JobBlocksPerMultiprocessor is the job kernels' launch bound.
 	JobBlocksPerMultiprocessor = 2
 	// JobWords is the size of a Job in words.
-	JobWords = 32
-	// MaxChain is as many jobs as a block can fetch with one word for each thread.
-	MaxChain = JobThreads / JobWords
+	JobWords = 50
+	// MaxChain is the most jobs in a chain.
+	MaxChain = 8
 )
 
 // JobKind tells whose arguments a Job holds.

@@ -2,14 +2,7 @@ package abi
 
 import "github.com/match3-sim/match3/internal/device"
 
-// This file goes with kernels/nn/layer.cuh and gemm.cuh.
-
-// A warp works on a Tile × Tile part of a product, in steps StepDepth deep.
-const (
-	Tile      = 32
-	StepDepth = 16
-	JobWarps  = JobThreads / WarpSize
-)
+// This file goes with kernels/nn/layer.cuh.
 
 // Divisor divides numbers below 2³¹ by a multiplication.
 type Divisor struct{ Value, Magic, Shift uint32 }
@@ -22,19 +15,9 @@ type Layer struct {
 	ReLU, InputReLU                         int32
 }
 
-// Split says how a product is shared out. Each tile has Warps warps, a power of two, in each of
-// Blocks blocks. Blocks share a tile only if all their warps do. Then Parts holds every block's part
-// of each tile, and Done counts the parts that are there.
-type Split struct {
-	TileCols, Warps, Blocks Divisor
-	Steps, WarpSteps        uint32
-	Parts                   device.Buffer[float32]
-	Done                    device.Buffer[uint32]
-}
-
 //abi:block
 type ForwardArgs struct {
-	Split   Split
+	Tiling
 	Layer   Layer
 	Weights device.View[device.Weight]
 	Input   device.View[device.Activation]
@@ -43,7 +26,7 @@ type ForwardArgs struct {
 
 //abi:block
 type InputGradientArgs struct {
-	Split      Split
+	Tiling
 	Layer      Layer
 	Weights    device.View[device.Weight]
 	Input      device.View[device.Activation]
@@ -53,7 +36,7 @@ type InputGradientArgs struct {
 
 //abi:block
 type WeightGradientArgs struct {
-	Split      Split
+	Tiling
 	Layer      Layer
 	Input      device.View[device.Activation]
 	OutputGrad device.View[device.ActivationGrad]

@@ -10,36 +10,43 @@ const OptimizerQuads = 4
 
 type Optimizer = device.Optimizer
 
+// StepSize is what one update takes from the count of earlier ones. With Adam, Rate and RootScale
+// include its bias corrections. RenewsTarget is 1 if the target network is due for a copy.
+//
+//abi:aligned
+type StepSize struct {
+	Rate, RootScale float32
+	RenewsTarget    int32
+	_               int32
+}
+
+// StepSizeArgs has one item. Corrected is 1 for Adam.
+//
+//abi:item
+type StepSizeArgs struct {
+	Optimizer Optimizer
+	Corrected int
+	Updates   device.View[device.UpdateCount]
+	StepSize  device.Buffer[StepSize]
+}
+
 // SGDArgs gives each thread OptimizerQuads quads of the weights, of which there are Size.
 //
 //abi:block
 type SGDArgs struct {
-	Size      int
-	Optimizer Optimizer
-	Updates   device.View[device.UpdateCount]
-	Gradient  device.View[device.WeightGrad]
-	Weights   device.Buffer[device.Weight]
-	Target    device.Buffer[device.TargetWeight]
-}
-
-// Corrections are an update's rate and the scale of its root mean squares, with Adam's bias corrections.
-type Corrections struct{ Rate, RootScale float32 }
-
-// CorrectionsArgs has one item.
-//
-//abi:item
-type CorrectionsArgs struct {
-	Optimizer   Optimizer
-	Updates     device.View[device.UpdateCount]
-	Corrections device.Buffer[Corrections]
+	Size     int
+	StepSize device.View[StepSize]
+	Gradient device.View[device.WeightGrad]
+	Weights  device.Buffer[device.Weight]
+	Target   device.Buffer[device.TargetWeight]
 }
 
 // AdamArgs shares the weights out as SGDArgs does.
 //
 //abi:block
 type AdamArgs struct {
-	SGD         SGDArgs
-	Means       device.Buffer[device.FirstMoment]
-	Squares     device.Buffer[device.SecondMoment]
-	Corrections device.View[Corrections]
+	SGD       SGDArgs
+	Optimizer Optimizer
+	Means     device.Buffer[device.FirstMoment]
+	Squares   device.Buffer[device.SecondMoment]
 }

@@ -7,36 +7,125 @@ import (
 	"github.com/match3-sim/match3/internal/device/abi"
 )
 
-// This file launches the products of kernels/nn/layer.cuh. gemm.cuh says how a warp works on a tile.
+// This file launches a layer's products, which are in kernels/nn/products.cuh.
 
-func (d *Device) forward(op device.Forward) task {
-	split, blocks := d.split(forwardProduct(op.Layer))
-	return d.productJob(op.Layer, blocks, abi.ForwardArgs{
-		Split: split, Layer: shapeOf(op.Layer), Weights: op.Weights, Input: op.Input, Output: op.Output,
+func (d *Device) forward(op device.Forward) []task {
+	return d.productTasks(forwardProduct(op.Layer), func(tiling abi.Tiling) abi.JobArgs {
+		return abi.ForwardArgs{Tiling: tiling, Layer: shapeOf(op.Layer), Weights: op.Weights, Input: op.Input, Output: op.Output}
 	})
 }
 
-func (d *Device) inputGradient(op device.InputGradient) task {
-	split, blocks := d.split(inputGradientProduct(op.Layer))
-	return d.productJob(op.Layer, blocks, abi.InputGradientArgs{
-		Split: split, Layer: shapeOf(op.Layer), Weights: op.Weights, Input: op.Input, OutputGrad: op.OutputGrad, InputGrad: op.InputGrad,
+func (d *Device) inputGradient(op device.InputGradient) []task {
+	return d.productTasks(inputGradientProduct(op.Layer), func(tiling abi.Tiling) abi.JobArgs {
+		return abi.InputGradientArgs{
+			Tiling: tiling, Layer: shapeOf(op.Layer), Weights: op.Weights, Input: op.Input, OutputGrad: op.OutputGrad, InputGrad: op.InputGrad,
+		}
 	})
 }
 
-func (d *Device) weightGradient(op device.WeightGradient) task {
-	split, blocks := d.split(weightGradientProduct(op.Layer))
-	return d.productJob(op.Layer, blocks, abi.WeightGradientArgs{
-		Split: split, Layer: shapeOf(op.Layer), Input: op.Input, OutputGrad: op.OutputGrad, WeightGrad: op.WeightGrad,
+func (d *Device) weightGradient(op device.WeightGradient) []task {
+	return d.productTasks(weightGradientProduct(op.Layer), func(tiling abi.Tiling) abi.JobArgs {
+		return abi.WeightGradientArgs{
+			Tiling: tiling, Layer: shapeOf(op.Layer), Input: op.Input, OutputGrad: op.OutputGrad, WeightGrad: op.WeightGrad,
+		}
 	})
 }
 
-func (d *Device) productJob(l device.Layer, blocks int, args abi.JobArgs) task {
-	t := blockJob(blocks, args)
-	t.kernel = floatJobs
-	if l.Mixed && d.Mixed() {
-		t.kernel = tensorJobs
+// direction tells which of a layer's three products is meant.
+type direction int
+
+const (
+	toOutput direction = iota
+	toInput
+	toWeights
+)
+
+// product gives the sizes of the structs of the same names in kernels/nn/layer.cuh.
+type product struct {
+	layer             device.Layer
+	direction         direction
+	rows, cols, depth int
+}
+
+func places(l device.Layer) int    { return l.Tiles * l.Images * l.Rows * l.Cols * device.Lanes }
+func paddedOut(l device.Layer) int { return roundUp(l.Out, 4) }
+
+func forwardProduct(l device.Layer) product {
+	return product{layer: l, direction: toOutput, rows: l.Out, cols: places(l), depth: l.FanIn()}
+}
+
+func inputGradientProduct(l device.Layer) product {
+	return product{layer: l, direction: toInput, rows: l.In, cols: places(l), depth: l.Size * l.Size * paddedOut(l)}
+}
+
+func weightGradientProduct(l device.Layer) product {
+	return product{layer: l, direction: toWeights, rows: l.FanIn() + 1, cols: paddedOut(l), depth: places(l)}
+}
+
+// productPlan is the way that a product is computed, and the number of blocks that it takes.
+type productPlan struct {
+	abi.Tiling
+	blocks int
+}
+
+// planStaged returns a plan that stages the operands in shared memory, if the product suits one.
+func planStaged(p product, tensorCores bool, residentBlocks int) (plan productPlan, ok bool) {
+	l := p.layer
+	switch {
+	case l.Size == 1 && l.Rows*l.Cols*l.Images == 1:
+		return planDense(p, tensorCores, residentBlocks)
+	case l.Size > 1 && tensorCores:
+		return planBands(p)
+	default:
+		return productPlan{}, false
 	}
-	return t
+}
+
+// productTasks returns a product's job, and one that adds up its parts if it leaves any.
+func (d *Device) productTasks(p product, args func(abi.Tiling) abi.JobArgs) []task {
+	tensorCores := p.layer.Mixed && d.Mixed()
+	job := func(plan productPlan) task {
+		t := blockJob(plan.blocks, args(plan.Tiling))
+		t.kernel = floatJobs
+		if tensorCores {
+			t.kernel = tensorJobs
+		}
+		return t
+	}
+	plan, staged := planStaged(p, tensorCores, d.residentBlocks())
+	if !staged {
+		plan = d.planWarpTiles(p)
+	}
+	if plan.Parts.Count == 0 {
+		return []task{job(plan)}
+	}
+	plan.Parts.Values = device.Make[float32](d, plan.Parts.Count*p.rows*p.cols)
+	return []task{job(plan), job(planAddParts(p, plan.Parts))}
+}
+
+// planAddParts gives each quad of the result a thread, or one in every warp of a block where a
+// single thread would make more than two trips to memory.
+func planAddParts(p product, parts abi.Parts) productPlan {
+	warps := 1
+	if parts.Count > 2*abi.PartsAtOnce {
+		warps = abi.JobWarps
+	}
+	rowQuads := p.cols / 4
+	parts.Warps = newDivisor(warps)
+	parts.RowQuads = newDivisor(rowQuads)
+	return productPlan{
+		Tiling: abi.Tiling{Method: abi.AddParts, Parts: parts},
+		blocks: ceilDiv(p.rows*rowQuads*warps, abi.JobThreads),
+	}
+}
+
+// residentBlocks returns the number of a job kernel's blocks that the card runs at once.
+func (d *Device) residentBlocks() int {
+	const turing = 75
+	if d.context.Capability() == turing { // Its shared memory holds only one block.
+		return d.context.Multiprocessors()
+	}
+	return d.context.Multiprocessors() * abi.JobBlocksPerMultiprocessor
 }
 
 // newDivisor rounds 2^(32+shift) / value up to 33 bits, of which Magic is the lower 32.
@@ -46,66 +135,20 @@ func newDivisor(value int) abi.Divisor {
 }
 
 func shapeOf(l device.Layer) abi.Layer {
-	flag := map[bool]int32{true: 1}
 	return abi.Layer{
 		Rows: newDivisor(l.Rows), Cols: newDivisor(l.Cols), Size: newDivisor(l.Size),
 		In: newDivisor(l.In), PaddedOut: newDivisor(paddedOut(l)), Images: newDivisor(l.Images),
 		Out: int32(l.Out), FanIn: int32(l.FanIn()), Places: int32(places(l)),
 		InputStride: uint32(l.InputStride), OutputStride: uint32(l.OutputStride),
-		ReLU: flag[l.ReLU], InputReLU: flag[l.InputReLU],
+		ReLU: oneIf(l.ReLU), InputReLU: oneIf(l.InputReLU),
 	}
 }
 
-// product gives the sizes of the structs of the same names in kernels/nn/layer.cuh.
-type product struct {
-	rows, cols, depth int
-}
-
-func places(l device.Layer) int    { return l.Tiles * l.Images * l.Rows * l.Cols * device.Lanes }
-func paddedOut(l device.Layer) int { return ceilDiv(l.Out, 4) * 4 }
-
-func forwardProduct(l device.Layer) product {
-	return product{l.Out, places(l), l.FanIn()}
-}
-
-func inputGradientProduct(l device.Layer) product {
-	return product{l.In, places(l), l.Size * l.Size * paddedOut(l)}
-}
-
-func weightGradientProduct(l device.Layer) product {
-	return product{l.FanIn() + 1, paddedOut(l), places(l)}
-}
-
-func (p product) tiles() int { return ceilDiv(p.rows, abi.Tile) * ceilDiv(p.cols, abi.Tile) }
-func (p product) steps() int { return ceilDiv(p.depth, abi.StepDepth) }
-
-// sharers splits a tile's depth among warps, and then among blocks, until the card is full. A warp
-// keeps enough steps to be worth adding up, which between blocks takes two trips to memory.
-func (p product) sharers(multiprocessors int) (warps, blocks int) {
-	const stepsWithinBlock, stepsBetweenBlocks, maxBlocks = 2, 3, 64
-	room := multiprocessors * abi.JobBlocksPerMultiprocessor * abi.JobWarps / p.tiles()
-	warps = 1 << (bits.Len(uint(max(1, min(room, p.steps()/stepsWithinBlock, abi.JobWarps)))) - 1)
-	blocks = max(1, min(room/abi.JobWarps, p.steps()/stepsBetweenBlocks/abi.JobWarps, maxBlocks))
-	// Rounding a warp's steps up can leave the last blocks with none.
-	return warps, ceilDiv(p.steps(), warps*ceilDiv(p.steps(), warps*blocks))
-}
-
-const turing = 75
-
-// split shares a product out among some blocks.
-func (d *Device) split(p product) (split abi.Split, jobBlocks int) {
-	multiprocessors := d.context.Multiprocessors()
-	if d.context.Capability() == turing { // Its shared memory holds only one block.
-		multiprocessors = ceilDiv(multiprocessors, abi.JobBlocksPerMultiprocessor)
+func oneIf(condition bool) int32 {
+	if condition {
+		return 1
 	}
-	warps, blocks := p.sharers(multiprocessors)
-	split = abi.Split{
-		TileCols: newDivisor(ceilDiv(p.cols, abi.Tile)), Warps: newDivisor(warps), Blocks: newDivisor(blocks),
-		Steps: uint32(p.steps()), WarpSteps: uint32(ceilDiv(p.steps(), warps*blocks)),
-	}
-	if blocks > 1 {
-		split.Parts = device.Make[float32](d, p.tiles()*blocks*abi.Tile*abi.Tile)
-		split.Done = device.Make[uint32](d, p.tiles())
-	}
-	return split, ceilDiv(p.tiles()*warps, abi.JobWarps) * blocks
+	return 0
 }
+
+func roundUp(n, unit int) int { return ceilDiv(n, unit) * unit }

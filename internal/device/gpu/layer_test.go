@@ -31,7 +31,7 @@ func TestABatchOf64FillsAnH100(t *testing.T) {
 	convolution := device.Layer{Rows: 8, Cols: 8, Size: 3, Images: 5, In: 24, Out: 12, Tiles: 2}
 	for _, l := range []device.Layer{dense, convolution} {
 		for _, p := range []product{forwardProduct(l), inputGradientProduct(l), weightGradientProduct(l)} {
-			warps, blocks := p.sharers(multiprocessors)
+			warps, blocks := p.sharers(abi.JobBlocksPerMultiprocessor * multiprocessors)
 			if total := p.tiles() * warps * blocks / abi.JobWarps; total < multiprocessors || total > abi.JobBlocksPerMultiprocessor*multiprocessors {
 				t.Errorf("a %d × %d × %d product has %d blocks", p.rows, p.cols, p.depth, total)
 			}

@@ -11,21 +11,22 @@ func optimizerBlocks(op device.SGD) int {
 	return ceilDiv(op.Weights.Len(), quadFloats*abi.OptimizerQuads*abi.JobThreads)
 }
 
-func sgdArgs(op device.SGD) abi.SGDArgs {
-	return abi.SGDArgs{
-		Size: op.Weights.Len(), Optimizer: op.Optimizer,
-		Updates: op.Updates, Gradient: op.Gradient, Weights: op.Weights, Target: op.Target,
-	}
+// stepSize returns the job that reads the count of updates, and the arguments of the pass over the
+// weights that follows it. The count is then free to advance before that pass, and with it the next
+// update's sampling.
+func (d *Device) stepSize(op device.SGD, corrected bool) (task, abi.SGDArgs) {
+	size := device.Make[abi.StepSize](d, 1)
+	job := itemJob(1, abi.StepSizeArgs{Optimizer: op.Optimizer, Corrected: int(oneIf(corrected)), Updates: op.Updates, StepSize: size})
+	return job, abi.SGDArgs{Size: op.Weights.Len(), StepSize: size.View(), Gradient: op.Gradient, Weights: op.Weights, Target: op.Target}
 }
 
-func sgd(op device.SGD) task { return blockJob(optimizerBlocks(op), sgdArgs(op)) }
+func (d *Device) sgd(op device.SGD) []task {
+	size, args := d.stepSize(op, false)
+	return []task{size, blockJob(optimizerBlocks(op), args)}
+}
 
 func (d *Device) adam(op device.Adam) []task {
-	corrections := device.Make[abi.Corrections](d, 1)
-	return []task{
-		itemJob(1, abi.CorrectionsArgs{Optimizer: op.Optimizer, Updates: op.Updates, Corrections: corrections}),
-		blockJob(optimizerBlocks(op.SGD), abi.AdamArgs{
-			SGD: sgdArgs(op.SGD), Means: op.Means, Squares: op.Squares, Corrections: corrections.View(),
-		}),
-	}
+	size, sgd := d.stepSize(op.SGD, true)
+	args := abi.AdamArgs{SGD: sgd, Optimizer: op.Optimizer, Means: op.Means, Squares: op.Squares}
+	return []task{size, blockJob(optimizerBlocks(op.SGD), args)}
 }

@@ -11,6 +11,14 @@ import (
 // kernels/, all of the same name.
 func (d *Device) plan(op device.Op) []task {
 	switch op := op.(type) {
+	case device.Forward:
+		return d.forward(op)
+	case device.InputGradient:
+		return d.inputGradient(op)
+	case device.WeightGradient:
+		return d.weightGradient(op)
+	case device.SGD:
+		return d.sgd(op)
 	case device.Adam:
 		return d.adam(op)
 	case device.Advantages:
@@ -56,20 +64,12 @@ func (d *Device) onlyTask(op device.Op) task {
 	case device.Preview:
 		return d.preview(op)
 
-	case device.Forward:
-		return d.forward(op)
-	case device.InputGradient:
-		return d.inputGradient(op)
-	case device.WeightGradient:
-		return d.weightGradient(op)
 	case device.ELU:
 		return elu(op)
 	case device.ELUGradient:
 		return eluGradient(op)
 	case device.Blend:
 		return d.blend(op)
-	case device.SGD:
-		return sgd(op)
 
 	case device.Act:
 		return act(op)

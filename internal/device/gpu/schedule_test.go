@@ -66,6 +66,7 @@ func TestWhatTasksShare(t *testing.T) {
 		"readers share a wave":      {[]task{large(a, b), large(a, c)}, [][]int{{1, 1}}},
 		"small tasks share a block": {slices.Repeat([]task{small(none, a)}, abi.MaxChain+2), [][]int{{abi.MaxChain}, {2}}},
 		"slack leaves a chain":      {[]task{small(none, a), small(a, b), large(a, c)}, [][]int{{1}, {1, 1}}},
+		"slack delays a job":        {[]task{small(none, a), large(none, b), large(b, c)}, [][]int{{1}, {1, 1}}},
 		"hidden writes go alone":    {[]task{large(none, a), hidden, large(none, c)}, [][]int{{1}, {1}, {1}}},
 	} {
 		var got [][]int

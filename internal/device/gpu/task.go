@@ -56,6 +56,8 @@ func itemJob(items int, args abi.JobArgs) task {
 	return t
 }
 
+func (t *task) isItemJob() bool { return t.job != nil && t.job.Items > 0 }
+
 // conflicts tells whether the order of two tasks matters. A task with no buffer to write must write
 // through addresses in memory, and so could touch anything.
 func (t *task) conflicts(other *task) bool {
