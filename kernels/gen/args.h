@@ -223,8 +223,10 @@ struct StepArgs {
   Global<const i32> actions;
   Global<Outcome> outcomes;
   Global<u64> after;
+  Global<i32> choices;
+  Global<u64> masks;
 };
-static_assert(sizeof(StepArgs) == 64);
+static_assert(sizeof(StepArgs) == 80);
 M3_CHECK_FIELD(StepArgs, level, Global<const LevelData>, 0);
 M3_CHECK_FIELD(StepArgs, count, i64, 8);
 M3_CHECK_FIELD(StepArgs, series, Global<const Series>, 16);
@@ -233,6 +235,8 @@ M3_CHECK_FIELD(StepArgs, progress, Global<Progress>, 32);
 M3_CHECK_FIELD(StepArgs, actions, Global<const i32>, 40);
 M3_CHECK_FIELD(StepArgs, outcomes, Global<Outcome>, 48);
 M3_CHECK_FIELD(StepArgs, after, Global<u64>, 56);
+M3_CHECK_FIELD(StepArgs, choices, Global<i32>, 64);
+M3_CHECK_FIELD(StepArgs, masks, Global<u64>, 72);
 
 struct SuggestArgs {
   Global<const LevelData> level;
@@ -614,7 +618,8 @@ M3_CHECK_FIELD(PolicyLossArgs, scaling, Global<const Scaling>, 64);
 M3_CHECK_FIELD(PolicyLossArgs, output_grad, Global<float>, 72);
 M3_CHECK_FIELD(PolicyLossArgs, tallies, Global<PolicyTally>, 80);
 
-// SearchArgs may have no weights, and no flags for idle boards.
+// SearchArgs may have no weights, and no flags for idle boards. The CPU runs the whole search. A GPU's
+// kernel only lists up to Budget.Width Candidates for each board, unless that buffer is empty.
 struct SearchArgs {
   Global<const LevelData> level;
   i64 count;
@@ -624,8 +629,9 @@ struct SearchArgs {
   Global<const u64> boards;
   Global<const Progress> progress;
   Global<i32> actions;
+  Global<Candidate> candidates;
 };
-static_assert(sizeof(SearchArgs) == 96);
+static_assert(sizeof(SearchArgs) == 104);
 M3_CHECK_FIELD(SearchArgs, level, Global<const LevelData>, 0);
 M3_CHECK_FIELD(SearchArgs, count, i64, 8);
 M3_CHECK_FIELD(SearchArgs, budget, Budget, 16);
@@ -634,6 +640,61 @@ M3_CHECK_FIELD(SearchArgs, idle, Global<const u8>, 64);
 M3_CHECK_FIELD(SearchArgs, boards, Global<const u64>, 72);
 M3_CHECK_FIELD(SearchArgs, progress, Global<const Progress>, 80);
 M3_CHECK_FIELD(SearchArgs, actions, Global<i32>, 88);
+M3_CHECK_FIELD(SearchArgs, candidates, Global<Candidate>, 96);
+
+// ImagineArgs are for a GPU to follow the futures from First to End of one round of a search.
+struct ImagineArgs {
+  Global<const LevelData> level;
+  i64 count;
+  Budget budget;
+  Global<const i32> weights;
+  Global<const u8> idle;
+  Global<const u64> boards;
+  Global<const Progress> progress;
+  Global<i32> actions;
+  Global<Candidate> candidates;
+  i64 round;
+  i64 first;
+  i64 end;
+};
+static_assert(sizeof(ImagineArgs) == 128);
+M3_CHECK_FIELD(ImagineArgs, level, Global<const LevelData>, 0);
+M3_CHECK_FIELD(ImagineArgs, count, i64, 8);
+M3_CHECK_FIELD(ImagineArgs, budget, Budget, 16);
+M3_CHECK_FIELD(ImagineArgs, weights, Global<const i32>, 56);
+M3_CHECK_FIELD(ImagineArgs, idle, Global<const u8>, 64);
+M3_CHECK_FIELD(ImagineArgs, boards, Global<const u64>, 72);
+M3_CHECK_FIELD(ImagineArgs, progress, Global<const Progress>, 80);
+M3_CHECK_FIELD(ImagineArgs, actions, Global<i32>, 88);
+M3_CHECK_FIELD(ImagineArgs, candidates, Global<Candidate>, 96);
+M3_CHECK_FIELD(ImagineArgs, round, i64, 104);
+M3_CHECK_FIELD(ImagineArgs, first, i64, 112);
+M3_CHECK_FIELD(ImagineArgs, end, i64, 120);
+
+// RankArgs are for a GPU to sort the candidates at the end of a round.
+struct RankArgs {
+  Global<const LevelData> level;
+  i64 count;
+  Budget budget;
+  Global<const i32> weights;
+  Global<const u8> idle;
+  Global<const u64> boards;
+  Global<const Progress> progress;
+  Global<i32> actions;
+  Global<Candidate> candidates;
+  i64 round;
+};
+static_assert(sizeof(RankArgs) == 112);
+M3_CHECK_FIELD(RankArgs, level, Global<const LevelData>, 0);
+M3_CHECK_FIELD(RankArgs, count, i64, 8);
+M3_CHECK_FIELD(RankArgs, budget, Budget, 16);
+M3_CHECK_FIELD(RankArgs, weights, Global<const i32>, 56);
+M3_CHECK_FIELD(RankArgs, idle, Global<const u8>, 64);
+M3_CHECK_FIELD(RankArgs, boards, Global<const u64>, 72);
+M3_CHECK_FIELD(RankArgs, progress, Global<const Progress>, 80);
+M3_CHECK_FIELD(RankArgs, actions, Global<i32>, 88);
+M3_CHECK_FIELD(RankArgs, candidates, Global<Candidate>, 96);
+M3_CHECK_FIELD(RankArgs, round, i64, 104);
 
 struct PreviewArgs {
   Global<const LevelData> level;
@@ -751,6 +812,8 @@ using mask = MaskArgs;
 using observe = ObserveArgs;
 using encode = EncodeArgs;
 using search = SearchArgs;
+using imagine = ImagineArgs;
+using rank = RankArgs;
 using preview = PreviewArgs;
 using find_step = FindStepArgs;
 using apply_step = ApplyStepArgs;
@@ -772,6 +835,8 @@ M3_FN void visit_kernel(KernelKind kind, const void* args, Visit visit) {
     case KernelKind::kObserve: return visit(*static_cast<const ObserveArgs*>(args));
     case KernelKind::kEncode: return visit(*static_cast<const EncodeArgs*>(args));
     case KernelKind::kSearch: return visit(*static_cast<const SearchArgs*>(args));
+    case KernelKind::kImagine: return visit(*static_cast<const ImagineArgs*>(args));
+    case KernelKind::kRank: return visit(*static_cast<const RankArgs*>(args));
     case KernelKind::kPreview: return visit(*static_cast<const PreviewArgs*>(args));
     case KernelKind::kFindStep: return visit(*static_cast<const FindStepArgs*>(args));
     case KernelKind::kApplyStep: return visit(*static_cast<const ApplyStepArgs*>(args));
@@ -783,4 +848,4 @@ M3_FN void visit_kernel(KernelKind kind, const void* args, Visit visit) {
 
 }  // namespace match3
 
-// Fingerprint: 0x71e52229
+// Fingerprint: 0x23201b4e

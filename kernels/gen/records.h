@@ -11,6 +11,8 @@ namespace match3 {
 
 // Lanes is the number of samples in a tile of a network's input, where the sample varies fastest.
 constexpr int kLanes = 32;
+// MostStepBoards is the most boards of a full level that one block of the step kernel takes.
+constexpr int kMostStepBoards = 2048;
 constexpr int kIllegal = 1;
 constexpr int kShuffled = 2;
 constexpr int kTruncated = 4;
@@ -110,11 +112,13 @@ enum class KernelKind : i32 {
   kObserve = 8,
   kEncode = 9,
   kSearch = 10,
-  kPreview = 11,
-  kFindStep = 12,
-  kApplyStep = 13,
-  kPlayMove = 14,
-  kRateMoves = 15,
+  kImagine = 11,
+  kRank = 12,
+  kPreview = 13,
+  kFindStep = 14,
+  kApplyStep = 15,
+  kPlayMove = 16,
+  kRateMoves = 17,
 };
 
 // Variant is the instruction set that package native runs a kernel with.
@@ -611,6 +615,15 @@ M3_CHECK_FIELD(TDTally, returns, i64, 8);
 M3_CHECK_FIELD(TDTally, updates, i64, 16);
 M3_CHECK_FIELD(TDTally, error_squares, i64, 24);
 M3_CHECK_FIELD(TDTally, value, i64, 32);
+
+// Candidate is a swap that search still considers, by its Number among the legal ones.
+struct Candidate {
+  i64 value;
+  i64 number;
+};
+static_assert(sizeof(Candidate) == 16);
+M3_CHECK_FIELD(Candidate, value, i64, 0);
+M3_CHECK_FIELD(Candidate, number, i64, 8);
 
 // Query is one call of package sampler. Playing a move sets Worth and Over, and rating sets Choices.
 struct Query {

@@ -45,7 +45,7 @@ M3_FN void preview(const Rules& rules, const Packed& board, i64 i, i64 stride, f
   const Inventory before = inventory(board);
   each_swap(board.legal, [&](Swap swap) {
     Packed trial = board;
-    const MoveResult result = one_copy<Rules>([&] { return rules.foresee(trial, swap); });
+    const MoveResult result = one_copy([&] { return rules.foresee(trial, swap); });
     const Inventory after = inventory(trial);
     const float counts[kPreviewCounts] = {
         1,

@@ -10,12 +10,12 @@ namespace match3 {
 
 constexpr int kWhole = 256;
 
-struct Candidate {
-  i64 value;
-  int number;  // among the legal swaps
+struct RatedSwap {
+  Swap swap;
+  i64 worth;
 };
 
-// A team shares the work on one board. This one is a thread; search.cu has a warp.
+// A team shares work. This one is a thread; search.cuh has a warp. All its members make each call.
 struct Solo {
   // Any member may compute an item's value, and the leader takes them in order.
   template <class Compute, class Take>
@@ -23,15 +23,50 @@ struct Solo {
     for (int item = 0; item < items; item++) take(item, compute(item));
   }
 
-  template <class Work>
-  M3_FN static void lead(Work work) {
-    work();
+  // Each member has a board and some swaps of its own, and gets the first that is worth most. Any
+  // member may call rate(board, swap, move) for any of them.
+  template <class Packed, class Bits, class Rate>
+  M3_FN static RatedSwap best_swap(const Packed& board, Swaps<Bits> swaps, int move, Rate rate) {
+    RatedSwap best = {{}, INT64_MIN};
+    each_swap(swaps, [&](Swap swap) {
+      const i64 worth = rate(board, swap, move);
+      if (worth > best.worth) best = {swap, worth};
+    });
+    return best;
   }
 };
 
+// Inserts into a list of at most `limit`, best first, after any equals.
+M3_FN void admit(Candidate* list, int length, int limit, Candidate candidate) {
+  int at = length;
+  for (; at > 0 && list[at - 1].value < candidate.value; at--) {
+    if (at < limit) list[at] = list[at - 1];
+  }
+  if (at < limit) list[at] = candidate;
+}
+
+// Sorts the best to the front. Equals keep their order.
+M3_FN void rank(Candidate* list, int length) {
+  for (int i = 1; i < length; i++) admit(list, i, length, list[i]);
+}
+
+// Round r, from 0, gives the better half of the last round's candidates twice as many new samples.
+// One candidate alone needs no round.
+M3_FN int candidates_in(int round, const Budget& budget, int legal_swaps) {
+  const int shortlisted = least<int>(legal_swaps, budget.samples ? budget.width : 1);
+  return (shortlisted + (1 << round) - 1) >> round;
+}
+
+M3_FN i64 samples_in(int round, const Budget& budget) { return budget.samples << round; }
+
+template <class Rules>
+M3_FN int action_of(const Rules& rules, const typename Rules::Packed& board, Candidate candidate) {
+  return rules.action_of(nth_swap(board.legal, candidate.number));
+}
+
 M3_OWN_NAMESPACE(values) {
 
-template <class Rules, class Team>
+template <class Rules>
 struct Search {
   using Bits = typename Rules::Bits;
   using Packed = typename Rules::Packed;
@@ -40,55 +75,80 @@ struct Search {
   const Value<Rules> value;
   const Budget budget;
 
-  // The action for move number `move`, or 0 if none is legal. The team shares `best`.
-  M3_FN int choose(const Packed& board, int move, Candidate (&best)[kMaxWidth]) const {
-    const int swaps = count(board.legal.right) + count(board.legal.down);
+  // The action for move number `move`, or 0 if none is legal. search.cuh takes the same steps, each
+  // in launches of its own.
+  M3_FN int choose(const Packed& board, int move) const {
+    const int swaps = board.legal.size();
     if (!swaps) return 0;
-    int left = least<int>(swaps, budget.samples ? budget.width : 1);
+    Candidate best[kMaxWidth];
+    shortlist<Solo>(board, move, best);
+    for (int i = 0; i < candidates_in(0, budget, swaps); i++) best[i].value *= budget.prior;
+
+    for (int round = 0; candidates_in(round, budget, swaps) > 1; round++) {
+      const int left = candidates_in(round, budget, swaps);
+      for (int i = 0; i < left; i++) {
+        for (i64 sample = 0; sample < samples_in(round, budget); sample++) {
+          best[i].value += imagine<Solo>(board, move, best[i].number, round, sample, true);
+        }
+      }
+      rank(best, left);
+    }
+    return action_of(rules, board, best[0]);
+  }
+
+  // Lists the candidates of round 0 with the values of their afterstates, best first.
+  template <class Team>
+  M3_FN void shortlist(const Packed& board, int move, Candidate* best) const {
+    const int swaps = board.legal.size();
+    const int limit = candidates_in(0, budget, swaps);
     Team::map(
         swaps,
         [&](int number) {
-          return value.of_swap(board, nth_swap(board, number), move, budget.samples, 0);
+          return value.of_swap(board, nth_swap(board.legal, number), move, budget.samples);
         },
-        [&](int number, i64 worth) { admit(best, least(number, left), left, {worth, number}); });
-    Team::lead([&] {
-      for (int i = 0; i < left; i++) best[i].value *= budget.prior;
-    });
+        [&](int number, i64 worth) { admit(best, least(number, limit), limit, {worth, number}); });
+  }
 
-    // Each round gives the better half of the candidates twice the samples.
-    const u64 key = key_of(board);
-    for (int first = 0, samples = budget.samples; left > 1; first += samples, samples *= 2) {
-      Team::map(
-          left * samples,
-          [&](int item) {
-            const Swap swap = nth_swap(board, best[item / samples].number);
-            return follow(board, swap, move, key, first + item % samples);
-          },
-          [&](int item, i64 worth) { best[item / samples].value += worth; });
-      Team::lead([&] {
-        for (int i = 0; i < left; i++) admit(best, i, left, best[i]);
-      });
-      left = (left + 1) / 2;
+  // The value of one of a round's futures: a candidate's swap, and then the best afterstate at
+  // every move. Each move has a share in it, since later ones see further but with more noise. All
+  // candidates meet the same futures. A member of the team that is not `playing` only helps others.
+  template <class Team>
+  M3_FN i64 imagine(const Packed& start, int move, int number, int round, i64 sample,
+                    bool playing) const {
+    const u64 key = key_of(start);
+    const u64 future = samples_in(round, budget) - budget.samples + sample;
+    Packed board;
+    copy_board(board, start);
+    Swap swap = playing ? nth_swap(board.legal, number) : Swap{};
+    i64 total = 0;
+    i64 blended = 0;
+    i64 share = kWhole;
+    M3_NO_UNROLL
+    for (int ply = 1; ply <= budget.depth; ply++) {
+      Swaps<Bits> options = {};
+      if (playing) {
+        const MoveResult result = rules.template play<false>(board, swap, key, future, move);
+        total += value.reward(result.score);
+        playing = result.status == Status::kPlaying;
+        if (!playing) blended += (total + value.of_ending(board, result.status)) * share / kWhole;
+      }
+      if (playing) options = value.promising(board);
+      move++;
+
+      const RatedSwap best =
+          Team::best_swap(board, options, move, [&](const Packed& from, Swap next, int at_move) {
+            return value.of_swap(from, next, at_move, true);
+          });
+      if (!playing) continue;
+      const i64 part = ply == budget.depth ? share : share * budget.blend / 100;
+      blended += (total + best.worth) * part / kWhole;
+      share -= part;
+      swap = best.swap;
     }
-    return rules.action_of(nth_swap(board, best[0].number));
+    return blended;
   }
 
  private:
-  M3_FN static Swap nth_swap(const Packed& board, int number) {
-    const int sideways = count(board.legal.right);
-    const bool down = number >= sideways;
-    return {nth_index(down ? board.legal.down : board.legal.right, number - down * sideways), down};
-  }
-
-  // Inserts into a list of at most `limit`, best first, after any equals.
-  M3_FN static void admit(Candidate* list, int length, int limit, Candidate candidate) {
-    int at = length;
-    for (; at > 0 && list[at - 1].value < candidate.value; at--) {
-      if (at < limit) list[at] = list[at - 1];
-    }
-    if (at < limit) list[at] = candidate;
-  }
-
   M3_FN static u64 key_of(const Packed& board) {
     u64 key = 0;
     M3_UNROLL
@@ -96,28 +156,6 @@ struct Search {
       key = mix(mix(key + u64(plane)) + u64(u128(plane) >> 64));
     }
     return key;
-  }
-
-  // The value of one imagined future: the swap, and then the best afterstate at every move. Each
-  // move has a share in it, since later ones see further but with more noise.
-  M3_FN i64 follow(Packed board, Swap swap, int move, u64 key, u64 sample) const {
-    i64 total = 0, blended = 0, share = kWhole;
-    for (int ply = 1;; ply++) {
-      const MoveResult result = rules.template play<false>(board, swap, key, sample, move++);
-      total += value.reward(result.score);
-      if (result.status != Status::kPlaying) {
-        return blended + (total + value.of_ending(board, result.status)) * share / kWhole;
-      }
-      i64 best = INT64_MIN;
-      const int floor = value.extends() ? value.best_certain(board) - kTrailingPieces : 0;
-      each_swap(board.legal, [&](Swap next) {
-        const i64 worth = value.of_swap(board, next, move, true, floor);
-        if (worth > best) best = worth, swap = next;
-      });
-      const i64 part = ply == budget.depth ? share : share * budget.blend / 100;
-      blended += (total + best) * part / kWhole, share -= part;
-      if (ply == budget.depth) return blended;
-    }
   }
 };
 

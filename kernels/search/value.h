@@ -8,7 +8,7 @@
 // nvcc would name it after the source's path, and the PTX would differ between checkouts.
 #ifdef __CUDACC__
 #define M3_OWN_NAMESPACE(name) inline namespace name
-#define M3_APART __device__ __noinline__
+#define M3_APART __device__
 #else
 #define M3_OWN_NAMESPACE(name) namespace
 #define M3_APART __attribute__((noinline, flatten))
@@ -28,12 +28,7 @@ M3_FN i64 clamped(i64 value, i64 low, i64 high) { return value < low ? low : lea
 template <class Bits, class Visit>
 M3_FN void each_swap(Swaps<Bits> left, Visit visit) {
   M3_NO_UNROLL
-  while (left.any()) {
-    const bool down = !left.right;
-    const Bits one = lowest(down ? left.down : left.right);
-    visit(Swap{lowest_index(one), down});
-    left = {down ? left.right : left.right ^ one, down ? left.down ^ one : left.down};
-  }
+  while (left.any()) visit(only_swap(left.take_first()));
 }
 
 // The distribution function of a Laplace variable, in straight pieces.
@@ -59,18 +54,22 @@ M3_APART auto apart(Work work) {
   return work();
 }
 
-// Keeps one copy of large code. Classic on a GPU is inlined instead, since a call needs a stack.
-template <class Rules, class Work>
+// Keeps one copy of large code on a CPU. A GPU's kernels have one use of each such piece, and a
+// call there would put the board on a stack.
+template <class Work>
 M3_FN auto one_copy(Work work) {
-#ifdef __CUDACC__
-  if constexpr (sizeof(typename Rules::Bits) == sizeof(u64)) return work();
-#endif
-  return apart(work);
+  if constexpr (kOnGpu) {
+    return work();
+  } else {
+    return apart(work);
+  }
 }
 
 template <class Rules>
 struct Value {
+  using Bits = typename Rules::Bits;
   using Packed = typename Rules::Packed;
+  static constexpr bool kIsPlain = sizeof(Packed) < sizeof(FullBoard);
 
   const Rules& rules;
   const i32* const weights;  // null for the built-in value alone
@@ -92,7 +91,7 @@ struct Value {
 
   // An afterstate that is lost may yet be saved by its refill, so it has a learned value too.
   M3_FN i64 of_afterstate(const Packed& board, Status status, int moves_left) const {
-    return one_copy<Rules>([&] {
+    return one_copy([&] {
       const bool goals = rules.level.has_goals;
       i64 sum = heuristic(rules, board, status);
       if (!weights) return sum;
@@ -104,30 +103,63 @@ struct Value {
   }
 
   M3_FN MoveResult foresee(Packed& board, Swap swap) const {
-    return one_copy<Rules>([&] { return rules.foresee(board, swap); });
+    return one_copy([&] { return rules.foresee(board, swap); });
   }
 
   // A learned value on a plain level may be extended: it then gives way in part to the best certain
   // score that the afterstate itself offers. That is cheap there, and sees what the features miss.
-  M3_FN bool extends() const { return sizeof(Packed) < sizeof(FullBoard) && weights; }
+  M3_FN bool extends() const { return kIsPlain && weights; }
 
   // Blanks are not swapped, since a plain board cannot hold one below a piece.
   M3_FN int best_certain(const Packed& board) const {
-    const auto known = board.colors.colored();
-    Swaps<typename Rules::Bits> swaps = rules.legal(board);
-    swaps.right &= known & known >> 1, swaps.down &= known & known >> rules.cols;
     int best = 0;
-    each_swap(swaps, [&](Swap swap) {
-      const int score = rules.rate(board, swap, false);
-      best = score > best ? score : best;
-    });
+    if constexpr (kIsPlain) {
+      const Bits known = board.colors.colored();
+      Swaps<Bits> swaps = rules.legal(board);
+      swaps.right &= known & known >> 1;
+      swaps.down &= known & known >> rules.cols;
+      rules.rate_each(board, swaps,
+                      [&](Swaps<Bits>, int score) { best = score > best ? score : best; });
+    }
     return best;
   }
 
-  // A swap whose certain score is below `floor` is not looked into, and has the lowest value.
-  M3_FN i64 of_swap(Packed board, Swap swap, int move, bool extended, int floor) const {
+  // The legal swaps that are worth looking into. An extended value is costly, so it leaves out
+  // those whose certain score is more than kTrailingPieces behind the best.
+  M3_FN Swaps<Bits> promising(const Packed& board) const {
+    if constexpr (kIsPlain) {
+      if (extends()) return nearly_best(board);
+    }
+    return board.legal;
+  }
+
+  M3_FN Swaps<Bits> nearly_best(const Packed& board) const {
+    Swaps<Bits> behind[kTrailingPieces + 1] = {};  // by 0, 1, ... pieces
+    int best = 0;
+    rules.rate_each(board, board.legal, [&](Swaps<Bits> one, int score) {
+      M3_UNROLL
+      for (int step = 0; step <= kTrailingPieces; step++) {
+        if (score - best <= step) continue;
+        M3_UNROLL
+        for (int i = kTrailingPieces; i > 0; i--) behind[i] = behind[i - 1];
+        behind[0] = {};
+      }
+      best = score > best ? score : best;
+      M3_UNROLL
+      for (int i = 0; i <= kTrailingPieces; i++) {
+        behind[i] = behind[i] | pick(best - score == i, one, {});
+      }
+    });
+    Swaps<Bits> all = {};
+    M3_UNROLL
+    for (const Swaps<Bits> swaps : behind) all = all | swaps;
+    return all;
+  }
+
+  M3_FN i64 of_swap(const Packed& before, Swap swap, int move, bool extended) const {
+    Packed board;
+    copy_board(board, before);
     const MoveResult result = foresee(board, swap);
-    if (result.score < floor) return INT64_MIN;
     const int moves_left = rules.level.moves - move;
     i64 worth = of_afterstate(board, result.status, moves_left);
     if (extends() && extended && moves_left) {

@@ -12,6 +12,9 @@ const (
 	// Lanes is the number of samples in a tile of a network's input, where the sample varies fastest.
 	Lanes = device.Lanes
 
+	// MostStepBoards is the most boards of a full level that one block of the step kernel takes.
+	MostStepBoards = 2048
+
 	Illegal   = device.Illegal
 	Shuffled  = device.Shuffled
 	Truncated = device.Truncated
@@ -60,6 +63,10 @@ type StepArgs struct {
 	Actions  device.View[device.Action]
 	Outcomes device.Buffer[Outcome]
 	After    device.Buffer[device.AfterWord]
+	// Only a GPU's kernel takes these two, which may be empty. With Choices it plays the random
+	// agent's actions in place of Actions, and writes them there. Masks are those of the new Boards.
+	Choices device.Buffer[device.Action]
+	Masks   device.Buffer[device.MaskWord]
 }
 
 func (b Batch) Step(op device.Step) StepArgs {

@@ -9,12 +9,13 @@ import (
 )
 
 // Fingerprint identifies the C++ that was generated with this file.
-const Fingerprint = 0x71e52229
+const Fingerprint = 0x23201b4e
 
 // An error in this function means that a declaration has changed, and C++ has not: run `make kernels`.
 func _() {
 	var same [1]struct{}
 	_ = same[Lanes-32]
+	_ = same[MostStepBoards-2048]
 	_ = same[Illegal-1]
 	_ = same[Shuffled-2]
 	_ = same[Truncated-4]
@@ -287,6 +288,8 @@ func _() {
 		Actions  device.View[device.Action]
 		Outcomes device.Buffer[Outcome]
 		After    device.Buffer[device.AfterWord]
+		Choices  device.Buffer[device.Action]
+		Masks    device.Buffer[device.MaskWord]
 	} = StepArgs{}
 
 	var _ struct {
@@ -614,14 +617,32 @@ func _() {
 	} = TDTally{}
 
 	var _ struct {
+		Value  int64
+		Number int64
+	} = Candidate{}
+
+	var _ struct {
 		Batch
-		Budget   Budget
-		Weights  device.View[device.ValueWeight]
-		Idle     device.View[device.Idle]
-		Boards   device.View[device.BoardWord]
-		Progress device.View[Progress]
-		Actions  device.Buffer[device.Action]
+		Budget     Budget
+		Weights    device.View[device.ValueWeight]
+		Idle       device.View[device.Idle]
+		Boards     device.View[device.BoardWord]
+		Progress   device.View[Progress]
+		Actions    device.Buffer[device.Action]
+		Candidates device.Buffer[Candidate]
 	} = SearchArgs{}
+
+	var _ struct {
+		SearchArgs
+		Round int
+		First int
+		End   int
+	} = ImagineArgs{}
+
+	var _ struct {
+		SearchArgs
+		Round int
+	} = RankArgs{}
 
 	var _ struct {
 		Batch
@@ -700,11 +721,13 @@ func (MaskArgs) Kernel() Kernel      { return Kernel{7, "mask", "match3"} }
 func (ObserveArgs) Kernel() Kernel   { return Kernel{8, "observe", "match3"} }
 func (EncodeArgs) Kernel() Kernel    { return Kernel{9, "encode", "match3"} }
 func (SearchArgs) Kernel() Kernel    { return Kernel{10, "search", "search"} }
-func (PreviewArgs) Kernel() Kernel   { return Kernel{11, "preview", "search"} }
-func (FindStepArgs) Kernel() Kernel  { return Kernel{12, "find_step", "search"} }
-func (ApplyStepArgs) Kernel() Kernel { return Kernel{13, "apply_step", "search"} }
-func (PlayMoveArgs) Kernel() Kernel  { return Kernel{14, "play_move", ""} }
-func (RateMovesArgs) Kernel() Kernel { return Kernel{15, "rate_moves", ""} }
+func (ImagineArgs) Kernel() Kernel   { return Kernel{11, "imagine", "search"} }
+func (RankArgs) Kernel() Kernel      { return Kernel{12, "rank", "search"} }
+func (PreviewArgs) Kernel() Kernel   { return Kernel{13, "preview", "search"} }
+func (FindStepArgs) Kernel() Kernel  { return Kernel{14, "find_step", "search"} }
+func (ApplyStepArgs) Kernel() Kernel { return Kernel{15, "apply_step", "search"} }
+func (PlayMoveArgs) Kernel() Kernel  { return Kernel{16, "play_move", ""} }
+func (RateMovesArgs) Kernel() Kernel { return Kernel{17, "rate_moves", ""} }
 
 func (ActArgs) Job() JobKind             { return 0 }
 func (RememberArgs) Job() JobKind        { return 1 }
@@ -849,7 +872,7 @@ func (a ResetArgs) encode(e *Encoded) {
 }
 
 func (a StepArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 8)
+	e.Words = make([]uint64, 10)
 	e.read(0, a.Batch.Level.Span)
 	put(e, 8, a.Batch.Count)
 	e.read(16, a.Series.Span)
@@ -858,6 +881,8 @@ func (a StepArgs) encode(e *Encoded) {
 	e.read(40, a.Actions.Span)
 	e.write(48, a.Outcomes.Span)
 	e.write(56, a.After.Span)
+	e.write(64, a.Choices.Span)
+	e.write(72, a.Masks.Span)
 }
 
 func (a SuggestArgs) encode(e *Encoded) {
@@ -1096,7 +1121,7 @@ func (a PolicyLossArgs) encode(e *Encoded) {
 }
 
 func (a SearchArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 12)
+	e.Words = make([]uint64, 13)
 	e.read(0, a.Batch.Level.Span)
 	put(e, 8, a.Batch.Count)
 	put(e, 16, a.Budget)
@@ -1105,6 +1130,37 @@ func (a SearchArgs) encode(e *Encoded) {
 	e.read(72, a.Boards.Span)
 	e.read(80, a.Progress.Span)
 	e.write(88, a.Actions.Span)
+	e.write(96, a.Candidates.Span)
+}
+
+func (a ImagineArgs) encode(e *Encoded) {
+	e.Words = make([]uint64, 16)
+	e.read(0, a.SearchArgs.Batch.Level.Span)
+	put(e, 8, a.SearchArgs.Batch.Count)
+	put(e, 16, a.SearchArgs.Budget)
+	e.read(56, a.SearchArgs.Weights.Span)
+	e.read(64, a.SearchArgs.Idle.Span)
+	e.read(72, a.SearchArgs.Boards.Span)
+	e.read(80, a.SearchArgs.Progress.Span)
+	e.write(88, a.SearchArgs.Actions.Span)
+	e.write(96, a.SearchArgs.Candidates.Span)
+	put(e, 104, a.Round)
+	put(e, 112, a.First)
+	put(e, 120, a.End)
+}
+
+func (a RankArgs) encode(e *Encoded) {
+	e.Words = make([]uint64, 14)
+	e.read(0, a.SearchArgs.Batch.Level.Span)
+	put(e, 8, a.SearchArgs.Batch.Count)
+	put(e, 16, a.SearchArgs.Budget)
+	e.read(56, a.SearchArgs.Weights.Span)
+	e.read(64, a.SearchArgs.Idle.Span)
+	e.read(72, a.SearchArgs.Boards.Span)
+	e.read(80, a.SearchArgs.Progress.Span)
+	e.write(88, a.SearchArgs.Actions.Span)
+	e.write(96, a.SearchArgs.Candidates.Span)
+	put(e, 104, a.Round)
 }
 
 func (a PreviewArgs) encode(e *Encoded) {

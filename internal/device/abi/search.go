@@ -18,17 +18,22 @@ type (
 	TDTally    = device.TDTally
 )
 
-// SearchArgs may have no weights, and no flags for idle boards.
+// Candidate is a swap that search still considers, by its Number among the legal ones.
+type Candidate struct{ Value, Number int64 }
+
+// SearchArgs may have no weights, and no flags for idle boards. The CPU runs the whole search. A GPU's
+// kernel only lists up to Budget.Width Candidates for each board, unless that buffer is empty.
 //
 //abi:kernel search
 type SearchArgs struct {
 	Batch
-	Budget   Budget
-	Weights  device.View[device.ValueWeight]
-	Idle     device.View[device.Idle]
-	Boards   device.View[device.BoardWord]
-	Progress device.View[Progress]
-	Actions  device.Buffer[device.Action]
+	Budget     Budget
+	Weights    device.View[device.ValueWeight]
+	Idle       device.View[device.Idle]
+	Boards     device.View[device.BoardWord]
+	Progress   device.View[Progress]
+	Actions    device.Buffer[device.Action]
+	Candidates device.Buffer[Candidate]
 }
 
 func (b Batch) Search(op device.Search) SearchArgs {
@@ -36,6 +41,22 @@ func (b Batch) Search(op device.Search) SearchArgs {
 		Batch: b, Budget: op.Budget, Weights: op.Weights, Idle: op.Idle,
 		Boards: op.Boards.Buffer.View(), Progress: op.Progress.View(), Actions: op.Actions,
 	}
+}
+
+// ImagineArgs are for a GPU to follow the futures from First to End of one round of a search.
+//
+//abi:kernel search
+type ImagineArgs struct {
+	SearchArgs
+	Round, First, End int
+}
+
+// RankArgs are for a GPU to sort the candidates at the end of a round.
+//
+//abi:kernel search
+type RankArgs struct {
+	SearchArgs
+	Round int
 }
 
 //abi:kernel search

@@ -12,8 +12,62 @@ func (d *Device) reset(op device.Reset) task {
 	return threadPerBoard(op.Boards, d.batch(op.Boards).Reset(op))
 }
 
-func (d *Device) step(op device.Step) task {
-	return jobOrKernel(op.Boards, d.batch(op.Boards).Step(op), op.Boards.Count, 1)
+// turn is a step with what its kernel can do in the same launch: the random agent's choices before
+// it, and the masks after it.
+type turn struct {
+	device.Step
+	chooses bool
+	masks   device.Buffer[device.MaskWord]
+}
+
+// leadingTurn returns the turn that some operations start with, and how many of them it stands for.
+// That is 0 if they start with no turn.
+func leadingTurn(ops []device.Op) (t turn, length int) {
+	suggest, isSuggest := ops[0].(device.Suggest)
+	t.chooses = isSuggest && suggest.Agent == device.Random && len(ops) > 1
+	if t.chooses {
+		length++
+	}
+
+	step, isStep := ops[length].(device.Step)
+	if !isStep || runsAsJob(step.Boards) || t.chooses && suggest.Env != step.Env {
+		return turn{}, 0
+	}
+	t.Step = step
+	length++
+
+	if length < len(ops) {
+		mask, isMask := ops[length].(device.Mask)
+		if isMask && mask.Boards == step.Boards {
+			t.masks = mask.Masks
+			length++
+		}
+	}
+	return t, length
+}
+
+func (d *Device) step(t turn) task {
+	args := d.batch(t.Boards).Step(t.Step)
+	args.Masks = t.masks
+	if t.chooses {
+		args.Choices = t.Actions
+	}
+	threads := t.Boards.Count
+	if t.Boards.Layout.Engine == packed.Full {
+		threads = fullStepBlocks(t.Boards.Count, d.context.Multiprocessors()) * abi.ItemThreads
+	}
+	return jobOrKernel(t.Boards, args, threads, 1)
+}
+
+// fullStepBlocksPerMultiprocessor is as many blocks of the full engine's step as have room for their registers.
+const fullStepBlocksPerMultiprocessor = 2
+
+// fullStepBlocks returns as few blocks as fill the card, in whole waves. The more boards a thread has,
+// the less its warp waits for the longest cascade.
+func fullStepBlocks(boards, multiprocessors int) int {
+	wave := multiprocessors * fullStepBlocksPerMultiprocessor
+	waves := ceilDiv(boards, wave*abi.MostStepBoards)
+	return min(ceilDiv(boards, abi.ItemThreads), waves*wave)
 }
 
 func (d *Device) suggest(op device.Suggest) task {
@@ -56,9 +110,13 @@ type jobAndKernelArgs interface {
 	abi.KernelArgs
 }
 
-// jobOrKernel runs a small batch of Classic as a job, which can share a launch with others.
+// runsAsJob tells whether boards are a small batch of Classic, whose jobs can share a launch with others.
+func runsAsJob(boards device.Boards) bool {
+	return boards.Layout.Engine == packed.Classic && boards.Count <= abi.JobThreads
+}
+
 func jobOrKernel(boards device.Boards, args jobAndKernelArgs, threads, rows int) task {
-	if boards.Layout.Engine == packed.Classic && boards.Count <= abi.JobThreads {
+	if runsAsJob(boards) {
 		return itemJob(threads*rows, args)
 	}
 	return kernelTask(boards.Layout.Engine, args, threads, rows)

@@ -23,3 +23,18 @@ func MethodsOf(l device.Layer) (names []string) {
 	}
 	return names
 }
+
+// Launches returns the number of tasks that some operations become.
+func (d *Device) Launches(ops ...device.Op) int { return len(d.planAll(ops)) }
+
+// SearchWithin runs a search with another bound on a launch's sampled moves, and counts its launches.
+func (d *Device) SearchWithin(moves int, op device.Search) (launches int, err error) {
+	tasks := searchTasks(op, d.searchArgs(op), moves)
+	return len(tasks), d.inTurn(func() error {
+		graph, err := d.graph(tasks)
+		if err != nil {
+			return err
+		}
+		return graph.Launch()
+	})
+}

@@ -7,6 +7,21 @@ import (
 	"github.com/match3-sim/match3/internal/device/abi"
 )
 
+// planAll returns a program's tasks.
+func (d *Device) planAll(ops []device.Op) []task {
+	var tasks []task
+	for len(ops) > 0 {
+		fused, length := leadingTurn(ops)
+		if length > 0 {
+			tasks = append(tasks, d.step(fused))
+		} else {
+			tasks = append(tasks, d.plan(ops[0])...)
+		}
+		ops = ops[max(length, 1):]
+	}
+	return tasks
+}
+
 // plan returns an operation's tasks. Each subject has a file here, one in package abi and one in
 // kernels/, all of the same name.
 func (d *Device) plan(op device.Op) []task {
@@ -23,6 +38,8 @@ func (d *Device) plan(op device.Op) []task {
 		return d.adam(op)
 	case device.Advantages:
 		return d.advantages(op)
+	case device.Search:
+		return d.search(op)
 	case device.TDUpdate:
 		return d.tdUpdate(op)
 	default:
@@ -40,7 +57,7 @@ func (d *Device) onlyTask(op device.Op) task {
 	case device.Reset:
 		return d.reset(op)
 	case device.Step:
-		return d.step(op)
+		return d.step(turn{Step: op})
 	case device.Suggest:
 		return d.suggest(op)
 	case device.Play:
@@ -59,8 +76,6 @@ func (d *Device) onlyTask(op device.Op) task {
 	case device.Deliver:
 		return d.deliver(op)
 
-	case device.Search:
-		return d.search(op)
 	case device.Preview:
 		return d.preview(op)
 

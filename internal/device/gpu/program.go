@@ -27,10 +27,7 @@ type backlog struct {
 }
 
 func (d *Device) Compile(ops ...device.Op) (device.Program, error) {
-	p := &program{}
-	for _, op := range ops {
-		p.tasks = append(p.tasks, d.plan(op)...)
-	}
+	p := &program{tasks: d.planAll(ops)}
 	err := d.try(func() (err error) {
 		p.once, err = d.graph(p.tasks)
 		return err

@@ -13,12 +13,11 @@ namespace {
 struct SearchKernels {
   template <class Rules>
   M3_FN static void run(const Env<Rules>& env, const SearchArgs& args, const Task& task) {
-    const Search<Rules, Solo> search = {env.rules, {env.rules, args.weights.pointer}, args.budget};
+    const Search<Rules> search = {env.rules, {env.rules, args.weights.pointer}, args.budget};
     const auto* boards = as_boards<Rules>(args.boards);
-    Candidate best[kMaxWidth];
     for (i64 i = task.boards.begin; i < task.boards.end; i++) {
       const bool idle = args.idle.pointer && args.idle[i];
-      args.actions[i] = idle ? 0 : search.choose(boards[i], args.progress[i].moves + 1, best);
+      args.actions[i] = idle ? 0 : search.choose(boards[i], args.progress[i].moves + 1);
     }
   }
 
@@ -59,8 +58,7 @@ struct SearchKernels {
     const int move = args.query->move;
     int count = 0;
     each_swap(board.legal, [&](Swap swap) {
-      args.choices[count++] = {env.rules.action_of(swap),
-                               value.of_swap(board, swap, move, false, 0)};
+      args.choices[count++] = {env.rules.action_of(swap), value.of_swap(board, swap, move, false)};
     });
     args.query->choices = count;
   }
