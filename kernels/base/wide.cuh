@@ -31,8 +31,11 @@ class alignas(16) Wide {
             uint32_t(difference >> 96)};
   }
 
-  // The tests for a long distance cost nothing where the compiler knows it to be short.
+  // The tests of the distance cost nothing where the compiler knows its range. Those for 0 and 64
+  // keep idle shifts out of the assembly, which it cannot see into.
   M3_FN Wide operator<<(int distance) const {
+    if (distance == 0) return *this;
+    if (distance == 64) return {0, 0, a_, b_};
     Wide x = *this;
     if (distance >= 64) {
       x = {0, 0, x.a_, x.b_};
@@ -47,6 +50,8 @@ class alignas(16) Wide {
   }
 
   M3_FN Wide operator>>(int distance) const {
+    if (distance == 0) return *this;
+    if (distance == 64) return {c_, d_, 0, 0};
     Wide x = *this;
     if (distance >= 64) {
       x = {x.c_, x.d_, 0, 0};

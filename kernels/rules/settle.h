@@ -81,7 +81,7 @@ class Settling {
   // Whether the moment at which an ingredient leaves can change what comes in its place.
   bool timed_exits_ = false;
 
-  M3_FN Cells loose() const { return free_ ^ empty_; }
+  M3_FN Cells loose() const { return free_ & ~empty_; }
   M3_FN Cells about_to_fall() const { return loose() & empty_ >> grid_.cols; }
 
   // Adds to the pieces that fall now those that may as well fall with them.
@@ -103,7 +103,7 @@ class Settling {
     falling |= follows_[0] & falling >> w;
     falling |= follows_[1] & falling >> 2 * w;
     falling |= follows_[2] & (kOnGpu ? falling >> 2 * w >> 2 * w : falling >> 4 * w);
-    return falling & loose();
+    return falling & ~empty_;
   }
 
   // Returns whether any piece slid.
@@ -129,7 +129,7 @@ class Settling {
   M3_FN void move(Cells movers, int distance) {
     M3_ASSUME(distance < 32);
     planes_.move(u128(movers), distance);
-    empty_ ^= movers ^ movers << distance;
+    empty_ = (empty_ | movers) & ~(movers << distance);
   }
 
   M3_FN int collect_ingredients() {
