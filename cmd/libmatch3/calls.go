@@ -35,18 +35,26 @@ func goOpen(config *C.match3_config, handle *C.match3_env, shape *C.match3_shape
 			return arrayenv.Mistakef("%w", err)
 		}
 		env, err := arrayenv.New(arrayenv.Config{
-			Level: level, Device: cmp.Or(C.GoString(config.device), "cpu"), Compact: bool(config.compact),
-			Boards: int(config.boards), Threads: int(config.threads), MaxIllegal: int(config.max_illegal),
+			Level:      level,
+			Device:     cmp.Or(C.GoString(config.device), "cpu"),
+			Boards:     int(config.boards),
+			Threads:    int(config.threads),
+			MaxIllegal: int(config.max_illegal),
+			Compact:    bool(config.compact),
 		})
 		if err != nil {
 			return err
 		}
 		*shape = C.match3_shape{
-			planes: C.int32_t(env.Planes()), rows: C.int32_t(level.Rows()), cols: C.int32_t(level.Cols()),
-			colors: C.int32_t(level.Colors()), actions: C.int32_t(level.Actions()),
-			plain: C.bool(level.Plain()), on_card: C.bool(env.OnCard()),
+			planes:  C.int32_t(env.Planes()),
+			rows:    C.int32_t(level.Rows()),
+			cols:    C.int32_t(level.Cols()),
+			colors:  C.int32_t(level.Colors()),
+			actions: C.int32_t(level.Actions()),
+			plain:   C.bool(level.Plain()),
+			on_card: C.bool(env.OnCard()),
 		}
-		*handle = hold(env)
+		*handle = newHandle(env)
 		return nil
 	})
 }
@@ -64,7 +72,7 @@ func readLevel(config *C.match3_config) (*game.Level, error) {
 
 //export goClose
 func goClose(handle C.match3_env) C.match3_status {
-	return guard(func() error { return release(handle) })
+	return guard(func() error { return closeHandle(handle) })
 }
 
 // This compiles only while the two structs have the same size.
@@ -92,19 +100,19 @@ func actions(host unsafe.Pointer, card C.uintptr_t, flags, allowed C.int32_t) (a
 
 //export goReset
 func goReset(handle C.match3_env, seed, firstGame C.uint64_t, out *C.match3_arrays) C.match3_status {
-	return with(handle, func(env *arrayenv.Env) error {
+	return withEnv(handle, func(env *arrayenv.Env) error {
 		return env.Reset(device.Series{Seed: uint64(seed), FirstGame: uint64(firstGame)}, arrays(out))
 	})
 }
 
 //export goStep
-func goStep(handle C.match3_env, host unsafe.Pointer, card C.uintptr_t, flags C.int32_t, out *C.match3_arrays, anyEnded *C.bool) C.match3_status {
-	return with(handle, func(env *arrayenv.Env) error {
+func goStep(handle C.match3_env, host unsafe.Pointer, card C.uintptr_t, flags C.int32_t, out, final *C.match3_arrays, anyEnded *C.bool) C.match3_status {
+	return withEnv(handle, func(env *arrayenv.Env) error {
 		given, err := actions(host, card, flags, C.MATCH3_INT64|C.MATCH3_ON_CARD)
 		if err != nil {
 			return err
 		}
-		ended, err := env.Step(given, arrays(out))
+		ended, err := env.Step(given, arrays(out), arrays(final))
 		if anyEnded != nil {
 			*anyEnded = C.bool(ended)
 		}
@@ -114,12 +122,12 @@ func goStep(handle C.match3_env, host unsafe.Pointer, card C.uintptr_t, flags C.
 
 //export goRead
 func goRead(handle C.match3_env, view C.int32_t, out *C.match3_arrays) C.match3_status {
-	return with(handle, func(env *arrayenv.Env) error { return env.Read(batch.View(view), arrays(out)) })
+	return withEnv(handle, func(env *arrayenv.Env) error { return env.Read(batch.View(view), arrays(out)) })
 }
 
 //export goSuggest
 func goSuggest(handle C.match3_env, agent *C.char, host unsafe.Pointer, card C.uintptr_t, flags C.int32_t) C.match3_status {
-	return with(handle, func(env *arrayenv.Env) error {
+	return withEnv(handle, func(env *arrayenv.Env) error {
 		to, err := actions(host, card, flags, C.MATCH3_ON_CARD)
 		if err != nil {
 			return err
@@ -128,23 +136,26 @@ func goSuggest(handle C.match3_env, agent *C.char, host unsafe.Pointer, card C.u
 	})
 }
 
-// give hands the bytes that produce returns to the caller.
-func give(handle C.match3_env, out *C.match3_bytes, produce func(*arrayenv.Env) ([]byte, error)) C.match3_status {
-	return with(handle, func(env *arrayenv.Env) error {
+// returnBytes hands the bytes that produce returns to the caller.
+func returnBytes(handle C.match3_env, out *C.match3_bytes, produce func(*arrayenv.Env) ([]byte, error)) C.match3_status {
+	return withEnv(handle, func(env *arrayenv.Env) error {
 		if out == nil {
 			return missing("out")
 		}
 		data, err := produce(env)
-		if err == nil {
-			out.data, out.size = C.CString(unsafe.String(unsafe.SliceData(data), len(data))), C.int64_t(len(data))
+		if err != nil {
+			return err
 		}
-		return err
+		// CString copies every byte, zeros included, and adds the zero that match3_bytes promises.
+		out.data = C.CString(unsafe.String(unsafe.SliceData(data), len(data)))
+		out.size = C.int64_t(len(data))
+		return nil
 	})
 }
 
 //export goRender
 func goRender(handle C.match3_env, view C.int32_t, board C.int64_t, format C.int32_t, out *C.match3_bytes) C.match3_status {
-	return give(handle, out, func(env *arrayenv.Env) ([]byte, error) {
+	return returnBytes(handle, out, func(env *arrayenv.Env) ([]byte, error) {
 		switch format {
 		case C.MATCH3_TEXT:
 			text, err := env.Text(batch.View(view), int(board))
@@ -159,17 +170,17 @@ func goRender(handle C.match3_env, view C.int32_t, board C.int64_t, format C.int
 
 //export goLevel
 func goLevel(handle C.match3_env, out *C.match3_bytes) C.match3_status {
-	return give(handle, out, func(env *arrayenv.Env) ([]byte, error) { return json.Marshal(env.Config().Level) })
+	return returnBytes(handle, out, func(env *arrayenv.Env) ([]byte, error) { return json.Marshal(env.Config().Level) })
 }
 
 //export goSave
 func goSave(handle C.match3_env, out *C.match3_bytes) C.match3_status {
-	return give(handle, out, (*arrayenv.Env).Save)
+	return returnBytes(handle, out, (*arrayenv.Env).Save)
 }
 
-// withBytes is with, for work on a caller's bytes.
+// withBytes is withEnv, for work on a caller's bytes.
 func withBytes(handle C.match3_env, data unsafe.Pointer, size C.int64_t, work func(*arrayenv.Env, []byte) error) C.match3_status {
-	return with(handle, func(env *arrayenv.Env) error {
+	return withEnv(handle, func(env *arrayenv.Env) error {
 		if data == nil || size < 0 {
 			return arrayenv.Mistakef("the memory is NULL, or its size is negative")
 		}
@@ -184,7 +195,7 @@ func goLoad(handle C.match3_env, state unsafe.Pointer, size C.int64_t) C.match3_
 
 //export goCardAlloc
 func goCardAlloc(handle C.match3_env, size C.int64_t, memory *C.uintptr_t) C.match3_status {
-	return with(handle, func(env *arrayenv.Env) error {
+	return withEnv(handle, func(env *arrayenv.Env) error {
 		if memory == nil {
 			return missing("memory")
 		}

@@ -54,7 +54,14 @@ match3_status match3_reset(match3_env env, uint64_t seed, uint64_t first_game,
 
 match3_status match3_step(match3_env env, const void* actions, int32_t flags,
                           const match3_arrays* out, bool* any_ended) {
-  return IN_GO(goStep(env, HOST_OR_CARD(actions, flags), (match3_arrays*)out, any_ended));
+  return match3_step_with_final(env, actions, flags, out, NULL, any_ended);
+}
+
+match3_status match3_step_with_final(match3_env env, const void* actions, int32_t flags,
+                                     const match3_arrays* out, const match3_arrays* final,
+                                     bool* any_ended) {
+  return IN_GO(goStep(env, HOST_OR_CARD(actions, flags), (match3_arrays*)out,
+                      (match3_arrays*) final, any_ended));
 }
 
 match3_status match3_read(match3_env env, int32_t view, const match3_arrays* out) {

@@ -20,27 +20,27 @@ import (
 
 func main() {}
 
-// held is an open env. Its env is nil once it is closed, which a waiting call may find.
-type held struct {
+// openEnv is what a handle stands for. Its env is nil once it is closed, which a waiting call may find.
+type openEnv struct {
 	sync.Mutex
 	env *arrayenv.Env
 }
 
 var (
-	handles    sync.Map // *held by C.match3_env
+	handles    sync.Map // *openEnv by C.match3_env
 	lastHandle atomic.Uint64
 
 	errClosed = arrayenv.Mistakef("the env is closed, or was never opened")
 )
 
-func hold(env *arrayenv.Env) C.match3_env {
+func newHandle(env *arrayenv.Env) C.match3_env {
 	handle := C.match3_env(lastHandle.Add(1))
-	handles.Store(handle, &held{env: env})
+	handles.Store(handle, &openEnv{env: env})
 	return handle
 }
 
-func release(handle C.match3_env) error {
-	return locked(handle, func(h *held) error {
+func closeHandle(handle C.match3_env) error {
+	return locked(handle, func(h *openEnv) error {
 		env := h.env
 		h.env = nil
 		handles.Delete(handle)
@@ -48,12 +48,12 @@ func release(handle C.match3_env) error {
 	})
 }
 
-func locked(handle C.match3_env, work func(*held) error) error {
+func locked(handle C.match3_env, work func(*openEnv) error) error {
 	found, ok := handles.Load(handle)
 	if !ok {
 		return errClosed
 	}
-	h := found.(*held)
+	h := found.(*openEnv)
 	h.Lock()
 	defer h.Unlock()
 	if h.env == nil {
@@ -62,9 +62,9 @@ func locked(handle C.match3_env, work func(*held) error) error {
 	return work(h)
 }
 
-// with does a call's work on an env, while no other call has it.
-func with(handle C.match3_env, work func(*arrayenv.Env) error) C.match3_status {
-	return guard(func() error { return locked(handle, func(h *held) error { return work(h.env) }) })
+// withEnv does a call's work on an env, while no other call has it.
+func withEnv(handle C.match3_env, work func(*arrayenv.Env) error) C.match3_status {
+	return guard(func() error { return locked(handle, func(h *openEnv) error { return work(h.env) }) })
 }
 
 // guard turns an error into a status, and a panic too, which would end the caller's process.

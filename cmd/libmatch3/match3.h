@@ -87,6 +87,12 @@ enum { MATCH3_CURRENT, MATCH3_FINAL };
 
 match3_status match3_read(match3_env env, int32_t view, const match3_arrays* out);
 
+// Does the work of match3_step. If any game has ended, it also fills `final` as match3_read does
+// with MATCH3_FINAL, and otherwise leaves it alone. That is faster than the two calls.
+match3_status match3_step_with_final(match3_env env, const void* actions, int32_t flags,
+                                     const match3_arrays* out, const match3_arrays* final,
+                                     bool* any_ended);
+
 // Writes the choices of a built-in agent, such as "random", "lookahead" or "search", at its default
 // budget. The error for an unknown name lists them all. `flags` is 0 or MATCH3_ON_CARD.
 match3_status match3_suggest(match3_env env, const char* agent, int32_t* actions, int32_t flags);

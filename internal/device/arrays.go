@@ -13,12 +13,13 @@ type Arrays struct {
 
 // Call is what changes from one run of these operations to the next.
 type Call struct {
-	Out Arrays
+	// Deliver fills Out. If AnyEnded is set it fills Final too, with the boards before their restart.
+	Out, Final Arrays
 	// Actions is the address of a signed integer of ActionBytes, 4 or 8, for each board.
 	Actions     uint64 `abi:"const void*"`
 	ActionBytes uint64
 	// Accept sets Refused to one more than a board whose action is out of range, if there is one.
-	// Conclude sets AnyEnded to 1 if a game has ended.
+	// The other operations then do nothing. Conclude sets AnyEnded to 1 if a game has ended.
 	Refused, AnyEnded uint64
 }
 
@@ -37,9 +38,11 @@ type Conclude struct {
 	Call       Buffer[Call]
 }
 
-// Deliver fills the Call's arrays.
+// Deliver fills the Call's arrays: Out from Boards, and Final from After. If it fills Final, the two
+// may differ only where an Outcome says that the game has ended.
 type Deliver struct {
 	Boards   Boards
+	After    BoardsAfter
 	Compact  bool
 	Outcomes View[Outcome]
 	Call     View[Call]

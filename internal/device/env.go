@@ -99,7 +99,26 @@ type Reset struct{ Env }
 // Step plays Actions and writes Outcomes and After. A board whose game ends starts the game whose
 // index is greater by the number of boards. An illegal action changes nothing. On a board that was
 // dealt with no legal move, any action ends the game as stuck.
-type Step struct{ Env }
+type Step struct {
+	Env
+	// UnlessRefused may be empty. If it is a Call that Accept has refused, the Step does nothing.
+	UnlessRefused View[Call]
+}
+
+// StepResult is an Outcome as batch.Result has it.
+type StepResult struct {
+	Score, Certain        int32
+	GameScore, GameMoves  int32
+	Status                game.Status
+	Illegal, Shuffled     bool
+	Terminated, Truncated bool
+}
+
+// Report turns the Env's Outcomes into Results.
+type Report struct {
+	Env
+	Results Buffer[StepResult]
+}
 
 // Suggest writes an agent's choices into Actions, with 0 where no move is legal.
 type Suggest struct {
@@ -146,6 +165,7 @@ type Encode struct {
 
 func (Reset) op()   {}
 func (Step) op()    {}
+func (Report) op()  {}
 func (Suggest) op() {}
 func (Play) op()    {}
 func (Mask) op()    {}

@@ -23,7 +23,7 @@ M3_ENGINE_KERNELS(accept, kItemThreads)
 
 template <class Engine>
 M3_FN void run_kernel(const Engine& env, const ConcludeArgs& args) {
-  if (item() >= args.count) return;
+  if (item() >= args.count || args.call->refused) return;
   const bool ended = conclude(env, args, item());
   if (ended) mark(args.call->any_ended, 1);
 }
@@ -31,29 +31,28 @@ M3_ENGINE_KERNELS(conclude, kItemThreads)
 
 template <class Plane>
 M3_FN void write_by_warp(const Plane& plane, int cells, u8* out) {
-  for (int cell = threadIdx.x % kLanes; cell < cells; cell += kLanes) {
-    out[cell] = u8(plane.eight(cell));
+  for (int cell = lane_index(); cell < cells; cell += kWarpSize) out[cell] = u8(plane.eight(cell));
+}
+
+template <class Engine, class Packed>
+M3_FN void deliver_mask(const Engine& env, const Packed& board, u8* out) {
+  for (int action = lane_index(); action < env.rules.actions(); action += kWarpSize) {
+    const Swap swap = env.rules.swap_of(action);
+    out[action] = u64(board.legal.toward(swap.down) >> swap.cell) & 1;
   }
 }
 
-template <class Engine>
-M3_FN void deliver(const Engine& env, i64 batch, bool compact,
-                   const typename Engine::Packed* __restrict__ boards, const Outcome* outcomes,
-                   const Arrays out) {
-  const i64 i = item() / kLanes;
-  if (i >= batch) return;
-  const auto& board = boards[i];
-  const int lane = threadIdx.x % kLanes, actions = env.rules.actions();
-  if (lane == 0) deliver_outcome(out, i, outcomes[i]);
-  for (int action = lane; out.masks && action < actions; action += kLanes) {
-    const Swap swap = env.rules.swap_of(action);
-    out.masks[i * actions + action] = u64(board.legal.toward(swap.down) >> swap.cell) & 1;
-  }
-  const int planes = compact ? compact_plane_count(env.rules) : env.planes();
+template <class Engine, class Packed>
+M3_FN void deliver_board(const Engine& env, const DeliverArgs& args, i64 i, const Packed& board,
+                         const Arrays out) {
+  if (lane_index() == 0) deliver_outcome(out, i, args.outcomes[i]);
+  if (out.masks) deliver_mask(env, board, out.masks + i * env.rules.actions());
+  if (!out.observations) return;
+  const int planes = args.compact ? compact_plane_count(env.rules) : env.planes();
   M3_NO_UNROLL
-  for (int index = 0; out.observations && index < planes; index++) {
+  for (int index = 0; index < planes; index++) {
     u8* to = out.observations + (i * planes + index) * env.area();
-    if (compact) {
+    if (args.compact) {
       write_by_warp(compact_plane_at(env.rules, board, index), env.area(), to);
     } else {
       write_by_warp(plane_at(env.rules, board, index), env.area(), to);
@@ -63,8 +62,15 @@ M3_FN void deliver(const Engine& env, i64 batch, bool compact,
 
 template <class Engine>
 M3_FN void run_kernel(const Engine& env, const DeliverArgs& args) {
-  deliver(env, args.count, args.compact, as_boards<Engine>(args.boards), args.outcomes,
-          args.call->out);
+  const i64 i = item() / kWarpSize;
+  if (i >= args.count || args.call->refused) return;
+  // A loop, so that the kernel holds the code only once.
+  const int views = args.call->any_ended ? 2 : 1;
+  M3_NO_UNROLL
+  for (int view = 0; view < views; view++) {
+    const auto* boards = view == 0 ? as_boards<Engine>(args.boards) : as_boards<Engine>(args.after);
+    deliver_board(env, args, i, boards[i], view == 0 ? args.call->out : args.call->final);
+  }
 }
 M3_ENGINE_KERNELS(deliver, kItemThreads)
 

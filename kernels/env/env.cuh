@@ -44,6 +44,23 @@ M3_FN void run_kernel(const Engine& env, const ResetArgs& args) {
 M3_ENGINE_KERNELS(reset, kItemThreads)
 
 template <class Engine>
+M3_FN void run_kernel(const Engine&, const ReportArgs& args) {
+  if (item() >= args.count) return;
+  const Outcome outcome = load_whole<Outcome>(args.outcomes + item());
+  StepResult& result = args.results[item()];
+  result.score = outcome.score;
+  result.certain = outcome.certain;
+  result.game_score = outcome.game_score;
+  result.game_moves = outcome.game_moves;
+  result.status = outcome.status;
+  result.illegal = outcome.flags & kIllegal;
+  result.shuffled = outcome.flags & kShuffled;
+  result.truncated = outcome.flags & kTruncated;
+  result.terminated = outcome.status != Status::kPlaying && !(outcome.flags & kTruncated);
+}
+M3_ENGINE_KERNELS(report, kItemThreads)
+
+template <class Engine>
 M3_FN void run_kernel(const Engine& env, const SuggestArgs& args) {
   if (item() >= args.count) return;
   env.suggest(*args.series, args.agent, item(), as_boards<Engine>(args.boards), args.progress,

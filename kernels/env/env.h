@@ -9,6 +9,11 @@
 
 namespace match3 {
 
+// The C library's step plays nothing if any of its actions was out of range.
+M3_FN bool is_refused(const StepArgs& args) {
+  return args.unless_refused.pointer && args.unless_refused->refused;
+}
+
 M3_FN i32 add_scores(u32 total, u32 score) { return least<u32>(total + score, INT32_MAX); }
 
 template <class Rules>

@@ -75,6 +75,7 @@ M3_FN void run_kernel(const Env<PlainRules<Shape>>& env, const StepArgs& args) {
   __shared__ WorkList<2 * kItemThreads> unfinished;
   __shared__ __align__(16) Packed staged[kItemThreads];
 
+  if (is_refused(args)) return;
   const PlainRules<Shape>& rules = env.rules;
   const u64 seed = args.series->seed;
   Packed* const boards = as_boards<PlainRules<Shape>>(args.boards);
@@ -154,6 +155,7 @@ M3_FN void run_kernel(const FullEnv& env, const StepArgs& args) {
   __shared__ u32 taken;
   __shared__ WorkList<kMostStepBoards> ended;
 
+  if (is_refused(args)) return;
   const FullRules& rules = env.rules;
   const u64 seed = args.series->seed;
   const u32 share = (u32(args.count) + gridDim.x - 1) / gridDim.x;

@@ -48,16 +48,18 @@ struct DeliverArgs {
   i64 count;
   bool compact;
   Global<const u64> boards;
+  Global<const u64> after;
   Global<const Outcome> outcomes;
   Global<const Call> call;
 };
-static_assert(sizeof(DeliverArgs) == 48);
+static_assert(sizeof(DeliverArgs) == 56);
 M3_CHECK_FIELD(DeliverArgs, level, Global<const LevelData>, 0);
 M3_CHECK_FIELD(DeliverArgs, count, i64, 8);
 M3_CHECK_FIELD(DeliverArgs, compact, bool, 16);
 M3_CHECK_FIELD(DeliverArgs, boards, Global<const u64>, 24);
-M3_CHECK_FIELD(DeliverArgs, outcomes, Global<const Outcome>, 32);
-M3_CHECK_FIELD(DeliverArgs, call, Global<const Call>, 40);
+M3_CHECK_FIELD(DeliverArgs, after, Global<const u64>, 32);
+M3_CHECK_FIELD(DeliverArgs, outcomes, Global<const Outcome>, 40);
+M3_CHECK_FIELD(DeliverArgs, call, Global<const Call>, 48);
 
 // ActArgs has an item for each board.
 struct ActArgs {
@@ -225,8 +227,9 @@ struct StepArgs {
   Global<u64> after;
   Global<i32> choices;
   Global<u64> masks;
+  Global<const Call> unless_refused;
 };
-static_assert(sizeof(StepArgs) == 80);
+static_assert(sizeof(StepArgs) == 88);
 M3_CHECK_FIELD(StepArgs, level, Global<const LevelData>, 0);
 M3_CHECK_FIELD(StepArgs, count, i64, 8);
 M3_CHECK_FIELD(StepArgs, series, Global<const Series>, 16);
@@ -237,6 +240,20 @@ M3_CHECK_FIELD(StepArgs, outcomes, Global<Outcome>, 48);
 M3_CHECK_FIELD(StepArgs, after, Global<u64>, 56);
 M3_CHECK_FIELD(StepArgs, choices, Global<i32>, 64);
 M3_CHECK_FIELD(StepArgs, masks, Global<u64>, 72);
+M3_CHECK_FIELD(StepArgs, unless_refused, Global<const Call>, 80);
+
+// ReportArgs are for the GPU alone. The CPU does the same in Go, since it may have no cgo.
+struct ReportArgs {
+  Global<const LevelData> level;
+  i64 count;
+  Global<const Outcome> outcomes;
+  Global<StepResult> results;
+};
+static_assert(sizeof(ReportArgs) == 32);
+M3_CHECK_FIELD(ReportArgs, level, Global<const LevelData>, 0);
+M3_CHECK_FIELD(ReportArgs, count, i64, 8);
+M3_CHECK_FIELD(ReportArgs, outcomes, Global<const Outcome>, 16);
+M3_CHECK_FIELD(ReportArgs, results, Global<StepResult>, 24);
 
 struct SuggestArgs {
   Global<const LevelData> level;
@@ -806,6 +823,7 @@ using conclude = ConcludeArgs;
 using deliver = DeliverArgs;
 using reset = ResetArgs;
 using step = StepArgs;
+using report = ReportArgs;
 using suggest = SuggestArgs;
 using play = PlayArgs;
 using mask = MaskArgs;
@@ -829,6 +847,7 @@ M3_FN void visit_kernel(KernelKind kind, const void* args, Visit visit) {
     case KernelKind::kDeliver: return visit(*static_cast<const DeliverArgs*>(args));
     case KernelKind::kReset: return visit(*static_cast<const ResetArgs*>(args));
     case KernelKind::kStep: return visit(*static_cast<const StepArgs*>(args));
+    case KernelKind::kReport: return visit(*static_cast<const ReportArgs*>(args));
     case KernelKind::kSuggest: return visit(*static_cast<const SuggestArgs*>(args));
     case KernelKind::kPlay: return visit(*static_cast<const PlayArgs*>(args));
     case KernelKind::kMask: return visit(*static_cast<const MaskArgs*>(args));
@@ -848,4 +867,4 @@ M3_FN void visit_kernel(KernelKind kind, const void* args, Visit visit) {
 
 }  // namespace match3
 
-// Fingerprint: 0x23201b4e
+// Fingerprint: 0x4e8e7bcd

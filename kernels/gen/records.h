@@ -106,19 +106,20 @@ enum class KernelKind : i32 {
   kDeliver = 2,
   kReset = 3,
   kStep = 4,
-  kSuggest = 5,
-  kPlay = 6,
-  kMask = 7,
-  kObserve = 8,
-  kEncode = 9,
-  kSearch = 10,
-  kImagine = 11,
-  kRank = 12,
-  kPreview = 13,
-  kFindStep = 14,
-  kApplyStep = 15,
-  kPlayMove = 16,
-  kRateMoves = 17,
+  kReport = 5,
+  kSuggest = 6,
+  kPlay = 7,
+  kMask = 8,
+  kObserve = 9,
+  kEncode = 10,
+  kSearch = 11,
+  kImagine = 12,
+  kRank = 13,
+  kPreview = 14,
+  kFindStep = 15,
+  kApplyStep = 16,
+  kPlayMove = 17,
+  kRateMoves = 18,
 };
 
 // Variant is the instruction set that package native runs a kernel with.
@@ -167,17 +168,19 @@ M3_CHECK_FIELD(Arrays, ended, u8*, 80);
 // Go documents this as device.Call.
 struct Call {
   Arrays out;
+  Arrays final;
   const void* actions;
   u64 action_bytes;
   u64 refused;
   u64 any_ended;
 };
-static_assert(sizeof(Call) == 120);
+static_assert(sizeof(Call) == 208);
 M3_CHECK_FIELD(Call, out, Arrays, 0);
-M3_CHECK_FIELD(Call, actions, const void*, 88);
-M3_CHECK_FIELD(Call, action_bytes, u64, 96);
-M3_CHECK_FIELD(Call, refused, u64, 104);
-M3_CHECK_FIELD(Call, any_ended, u64, 112);
+M3_CHECK_FIELD(Call, final, Arrays, 88);
+M3_CHECK_FIELD(Call, actions, const void*, 176);
+M3_CHECK_FIELD(Call, action_bytes, u64, 184);
+M3_CHECK_FIELD(Call, refused, u64, 192);
+M3_CHECK_FIELD(Call, any_ended, u64, 200);
 
 // Go documents this as packed.Level.
 struct LevelData {
@@ -355,6 +358,29 @@ M3_CHECK_FIELD(Term, last, i32, 0);
 M3_CHECK_FIELD(Term, row, i32, 4);
 M3_CHECK_FIELD(Term, partner, i32, 8);
 M3_CHECK_FIELD(Term, weight, float, 12);
+
+// Go documents this as device.StepResult.
+struct StepResult {
+  i32 score;
+  i32 certain;
+  i32 game_score;
+  i32 game_moves;
+  Status status;
+  bool illegal;
+  bool shuffled;
+  bool terminated;
+  bool truncated;
+};
+static_assert(sizeof(StepResult) == 24);
+M3_CHECK_FIELD(StepResult, score, i32, 0);
+M3_CHECK_FIELD(StepResult, certain, i32, 4);
+M3_CHECK_FIELD(StepResult, game_score, i32, 8);
+M3_CHECK_FIELD(StepResult, game_moves, i32, 12);
+M3_CHECK_FIELD(StepResult, status, Status, 16);
+M3_CHECK_FIELD(StepResult, illegal, bool, 17);
+M3_CHECK_FIELD(StepResult, shuffled, bool, 18);
+M3_CHECK_FIELD(StepResult, terminated, bool, 19);
+M3_CHECK_FIELD(StepResult, truncated, bool, 20);
 
 // Job is one entry in the list that a job kernel runs.
 struct alignas(16) Job {

@@ -28,6 +28,7 @@ M3_FN void run(const AdvanceArgs& args, i64) { *args.counter += args.amount; }
 // Small batches of Classic are jobs, to save the launches of the kernels in env.cuh.
 
 M3_FN void run(const StepArgs& args, i64 i) {
+  if (is_refused(args)) return;
   ClassicEnv(*args.level)
       .step(*args.series, i, args.count, as_boards<ClassicEnv>(args.boards), args.progress,
             args.actions, args.outcomes, as_boards<ClassicEnv>(args.after));

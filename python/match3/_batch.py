@@ -21,7 +21,7 @@ from match3._pool import CudaPool, HostPool
 RENDER_MODES = ["rgb_array", "ansi"]
 METADATA = {"render_modes": RENDER_MODES, "render_fps": 2}
 
-_SEEN = ("observations", "masks")
+_FINAL = ("observations", "masks", "ended")
 _STEPPED = tuple(name for name in _library.DTYPES if name != "ended")
 _LARGEST_VALUE = 100
 
@@ -151,22 +151,20 @@ class Batch:
             handle = self._started()
             _held, address, flags = _arguments.actions(actions, self._boards, self._shape.on_card)
             results, out = self._outputs(_library.CURRENT, _STEPPED)
+            final, final_out = self._outputs(_library.FINAL, _FINAL)
             any_ended = ctypes.c_bool()
-            handle.call("step", address, flags, out, any_ended)
+            handle.call("step_with_final", address, flags, out, final_out, any_ended)
             if not any_ended:
                 return results, None
             self._most_games += 1
-            return results, self._read(_library.FINAL, (*_SEEN, "ended"))
-
-    def _read(self, view: int, names: tuple[str, ...]) -> Results:
-        with self.turn():
-            handle = self._started()
-            results, out = self._outputs(view, names)
-            handle.call("read", view, out)
-            return results
+            return results, final
 
     def masks(self, view: int) -> Any:  # noqa: ANN401
-        return self._read(view, ("masks",))["masks"]
+        with self.turn():
+            handle = self._started()
+            results, out = self._outputs(view, ("masks",))
+            handle.call("read", view, out)
+            return results["masks"]
 
     def suggest(self, agent: str) -> Any:  # noqa: ANN401
         with self.turn():

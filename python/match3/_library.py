@@ -64,7 +64,7 @@ _PARAMETERS: dict[str, tuple[Any, ...]] = {
     "open": (POINTER(Config), POINTER(_ENV), POINTER(Shape)),
     "close": (_ENV,),
     "reset": (_ENV, c_uint64, c_uint64, POINTER(Arrays)),
-    "step": (_ENV, c_void_p, c_int32, POINTER(Arrays), POINTER(c_bool)),
+    "step_with_final": (_ENV, c_void_p, c_int32, POINTER(Arrays), POINTER(Arrays), POINTER(c_bool)),
     "read": (_ENV, c_int32, POINTER(Arrays)),
     "suggest": (_ENV, c_char_p, c_void_p, c_int32),
     "render": (_ENV, c_int32, c_int64, c_int32, POINTER(Bytes)),

@@ -3,6 +3,7 @@
 import copy
 import ctypes
 import gc
+import pickle
 import types
 
 import match3
@@ -65,7 +66,7 @@ class Neighbor:
     def counts(self):
         counts = (ctypes.c_int64 * 64)()  # Room for Counts in the stand-in's context.h.
         self.driver.match3_standin_counts(counts)
-        return types.SimpleNamespace(copies=counts[0], live_objects=counts[4])
+        return types.SimpleNamespace(copies=counts[0], live_objects=counts[4], waits=counts[5])
 
 
 @pytest.fixture(scope="module")
@@ -131,7 +132,36 @@ def test_a_step_allocates_nothing_and_copies_only_its_call(neighbor):
     before = neighbor.counts()
     card.step(card.suggest())
     after = neighbor.counts()
-    assert (after.live_objects, after.copies) == (before.live_objects, before.copies + 3)
+    assert (after.live_objects, after.copies) == (before.live_objects, before.copies + 2)
+
+
+@pytest.mark.parametrize("boards", [4, 300])
+@pytest.mark.parametrize("actions_on_card", [False, True])
+def test_a_step_waits_once_for_its_caller_and_once_for_its_results(
+    neighbor, boards, actions_on_card
+):
+    card, cpu = started(boards, {"moves": 2, "board": [". . . . . ."] * 6})
+    for has_final in (False, True):
+        actions = cpu.suggest()
+        given = neighbor.upload(actions) if actions_on_card else actions
+        before = neighbor.counts().waits
+        results = card.step(given)
+        assert neighbor.counts().waits == before + 2
+        assert ("final_obs" in results[4]) == has_final
+        np.testing.assert_equal(on_host(results), cpu.step(actions))
+
+
+# Small batches of Classic are stepped by another kernel than large ones.
+@pytest.mark.parametrize(("name", "boards"), [("classic", 3), ("classic", 300), ("pond", 3)])
+def test_a_refused_action_changes_no_game_and_no_array(name, boards):
+    for envs in started(boards, name, copy=False, max_illegal=2):
+        results = envs.step(np.zeros(boards, np.int32))
+        before = copy.deepcopy(on_host(results)), pickle.dumps(envs._batch)
+        actions = on_host(envs.suggest()).copy()
+        actions[-1] = -1
+        with pytest.raises(ValueError, match="out of range"):
+            envs.step(actions)
+        np.testing.assert_equal((on_host(results), pickle.dumps(envs._batch)), before)
 
 
 def test_a_copy_plays_on():

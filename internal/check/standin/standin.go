@@ -23,6 +23,8 @@ type Counters struct {
 	GraphLaunches  int64
 	// LiveObjects counts the allocations, pinned ranges, streams, modules, functions and graphs that exist now.
 	LiveObjects int64
+	// Waits counts the calls that make the host wait for a stream or for a context.
+	Waits int64
 	// Blocks counts the kernels' blocks.
 	Blocks int64
 	// GlobalBytes is what threads loaded from and stored to global memory, before any cache.

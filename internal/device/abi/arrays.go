@@ -46,10 +46,14 @@ type DeliverArgs struct {
 	Batch
 	Compact  bool
 	Boards   device.View[device.BoardWord]
+	After    device.View[device.AfterWord]
 	Outcomes device.View[Outcome]
 	Call     device.View[Call]
 }
 
 func (b Batch) Deliver(op device.Deliver) DeliverArgs {
-	return DeliverArgs{Batch: b, Compact: op.Compact, Boards: op.Boards.Buffer.View(), Outcomes: op.Outcomes, Call: op.Call}
+	return DeliverArgs{
+		Batch: b, Compact: op.Compact, Boards: op.Boards.Buffer.View(), After: op.After.Buffer.View(),
+		Outcomes: op.Outcomes, Call: op.Call,
+	}
 }

@@ -29,7 +29,8 @@ type (
 	//abi:aligned
 	Progress = device.Progress
 	//abi:aligned
-	Outcome = device.Outcome
+	Outcome    = device.Outcome
+	StepResult = device.StepResult
 )
 
 // Batch starts the arguments of every kernel: a level, and the number of boards or games.
@@ -67,13 +68,28 @@ type StepArgs struct {
 	// agent's actions in place of Actions, and writes them there. Masks are those of the new Boards.
 	Choices device.Buffer[device.Action]
 	Masks   device.Buffer[device.MaskWord]
+	// UnlessRefused may be empty.
+	UnlessRefused device.View[Call]
 }
 
 func (b Batch) Step(op device.Step) StepArgs {
 	return StepArgs{
 		Batch: b, Series: op.Series.View(), Boards: op.Boards.Buffer, Progress: op.Progress,
-		Actions: op.Actions.View(), Outcomes: op.Outcomes, After: op.After.Buffer,
+		Actions: op.Actions.View(), Outcomes: op.Outcomes, After: op.After.Buffer, UnlessRefused: op.UnlessRefused,
 	}
+}
+
+// ReportArgs are for the GPU alone. The CPU does the same in Go, since it may have no cgo.
+//
+//abi:kernel match3
+type ReportArgs struct {
+	Batch
+	Outcomes device.View[Outcome]
+	Results  device.Buffer[StepResult]
+}
+
+func (b Batch) Report(op device.Report) ReportArgs {
+	return ReportArgs{Batch: b, Outcomes: op.Outcomes.View(), Results: op.Results}
 }
 
 //abi:kernel match3

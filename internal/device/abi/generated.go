@@ -9,7 +9,7 @@ import (
 )
 
 // Fingerprint identifies the C++ that was generated with this file.
-const Fingerprint = 0x23201b4e
+const Fingerprint = 0x4e8e7bcd
 
 // An error in this function means that a declaration has changed, and C++ has not: run `make kernels`.
 func _() {
@@ -73,6 +73,7 @@ func _() {
 
 	var _ struct {
 		Out         device.Arrays
+		Final       device.Arrays
 		Actions     uint64 `abi:"const void*"`
 		ActionBytes uint64
 		Refused     uint64
@@ -147,6 +148,7 @@ func _() {
 		Batch
 		Compact  bool
 		Boards   device.View[device.BoardWord]
+		After    device.View[device.AfterWord]
 		Outcomes device.View[Outcome]
 		Call     device.View[Call]
 	} = DeliverArgs{}
@@ -269,6 +271,18 @@ func _() {
 	} = BlendArgs{}
 
 	var _ struct {
+		Score      int32
+		Certain    int32
+		GameScore  int32
+		GameMoves  int32
+		Status     game.Status
+		Illegal    bool
+		Shuffled   bool
+		Terminated bool
+		Truncated  bool
+	} = StepResult{}
+
+	var _ struct {
 		Level device.View[LevelData]
 		Count int
 	} = Batch{}
@@ -282,15 +296,22 @@ func _() {
 
 	var _ struct {
 		Batch
-		Series   device.View[Series]
-		Boards   device.Buffer[device.BoardWord]
-		Progress device.Buffer[Progress]
-		Actions  device.View[device.Action]
-		Outcomes device.Buffer[Outcome]
-		After    device.Buffer[device.AfterWord]
-		Choices  device.Buffer[device.Action]
-		Masks    device.Buffer[device.MaskWord]
+		Series        device.View[Series]
+		Boards        device.Buffer[device.BoardWord]
+		Progress      device.Buffer[Progress]
+		Actions       device.View[device.Action]
+		Outcomes      device.Buffer[Outcome]
+		After         device.Buffer[device.AfterWord]
+		Choices       device.Buffer[device.Action]
+		Masks         device.Buffer[device.MaskWord]
+		UnlessRefused device.View[Call]
 	} = StepArgs{}
+
+	var _ struct {
+		Batch
+		Outcomes device.View[Outcome]
+		Results  device.Buffer[StepResult]
+	} = ReportArgs{}
 
 	var _ struct {
 		Batch
@@ -715,19 +736,20 @@ func (ConcludeArgs) Kernel() Kernel  { return Kernel{1, "conclude", "match3"} }
 func (DeliverArgs) Kernel() Kernel   { return Kernel{2, "deliver", "match3"} }
 func (ResetArgs) Kernel() Kernel     { return Kernel{3, "reset", "match3"} }
 func (StepArgs) Kernel() Kernel      { return Kernel{4, "step", "match3"} }
-func (SuggestArgs) Kernel() Kernel   { return Kernel{5, "suggest", "match3"} }
-func (PlayArgs) Kernel() Kernel      { return Kernel{6, "play", "match3"} }
-func (MaskArgs) Kernel() Kernel      { return Kernel{7, "mask", "match3"} }
-func (ObserveArgs) Kernel() Kernel   { return Kernel{8, "observe", "match3"} }
-func (EncodeArgs) Kernel() Kernel    { return Kernel{9, "encode", "match3"} }
-func (SearchArgs) Kernel() Kernel    { return Kernel{10, "search", "search"} }
-func (ImagineArgs) Kernel() Kernel   { return Kernel{11, "imagine", "search"} }
-func (RankArgs) Kernel() Kernel      { return Kernel{12, "rank", "search"} }
-func (PreviewArgs) Kernel() Kernel   { return Kernel{13, "preview", "search"} }
-func (FindStepArgs) Kernel() Kernel  { return Kernel{14, "find_step", "search"} }
-func (ApplyStepArgs) Kernel() Kernel { return Kernel{15, "apply_step", "search"} }
-func (PlayMoveArgs) Kernel() Kernel  { return Kernel{16, "play_move", ""} }
-func (RateMovesArgs) Kernel() Kernel { return Kernel{17, "rate_moves", ""} }
+func (ReportArgs) Kernel() Kernel    { return Kernel{5, "report", "match3"} }
+func (SuggestArgs) Kernel() Kernel   { return Kernel{6, "suggest", "match3"} }
+func (PlayArgs) Kernel() Kernel      { return Kernel{7, "play", "match3"} }
+func (MaskArgs) Kernel() Kernel      { return Kernel{8, "mask", "match3"} }
+func (ObserveArgs) Kernel() Kernel   { return Kernel{9, "observe", "match3"} }
+func (EncodeArgs) Kernel() Kernel    { return Kernel{10, "encode", "match3"} }
+func (SearchArgs) Kernel() Kernel    { return Kernel{11, "search", "search"} }
+func (ImagineArgs) Kernel() Kernel   { return Kernel{12, "imagine", "search"} }
+func (RankArgs) Kernel() Kernel      { return Kernel{13, "rank", "search"} }
+func (PreviewArgs) Kernel() Kernel   { return Kernel{14, "preview", "search"} }
+func (FindStepArgs) Kernel() Kernel  { return Kernel{15, "find_step", "search"} }
+func (ApplyStepArgs) Kernel() Kernel { return Kernel{16, "apply_step", "search"} }
+func (PlayMoveArgs) Kernel() Kernel  { return Kernel{17, "play_move", ""} }
+func (RateMovesArgs) Kernel() Kernel { return Kernel{18, "rate_moves", ""} }
 
 func (ActArgs) Job() JobKind             { return 0 }
 func (RememberArgs) Job() JobKind        { return 1 }
@@ -776,13 +798,14 @@ func (a ConcludeArgs) encode(e *Encoded) {
 }
 
 func (a DeliverArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 6)
+	e.Words = make([]uint64, 7)
 	e.read(0, a.Batch.Level.Span)
 	put(e, 8, a.Batch.Count)
 	put(e, 16, a.Compact)
 	e.read(24, a.Boards.Span)
-	e.read(32, a.Outcomes.Span)
-	e.read(40, a.Call.Span)
+	e.read(32, a.After.Span)
+	e.read(40, a.Outcomes.Span)
+	e.read(48, a.Call.Span)
 }
 
 func (a ActArgs) encode(e *Encoded) {
@@ -872,7 +895,7 @@ func (a ResetArgs) encode(e *Encoded) {
 }
 
 func (a StepArgs) encode(e *Encoded) {
-	e.Words = make([]uint64, 10)
+	e.Words = make([]uint64, 11)
 	e.read(0, a.Batch.Level.Span)
 	put(e, 8, a.Batch.Count)
 	e.read(16, a.Series.Span)
@@ -883,6 +906,15 @@ func (a StepArgs) encode(e *Encoded) {
 	e.write(56, a.After.Span)
 	e.write(64, a.Choices.Span)
 	e.write(72, a.Masks.Span)
+	e.read(80, a.UnlessRefused.Span)
+}
+
+func (a ReportArgs) encode(e *Encoded) {
+	e.Words = make([]uint64, 4)
+	e.read(0, a.Batch.Level.Span)
+	put(e, 8, a.Batch.Count)
+	e.read(16, a.Outcomes.Span)
+	e.write(24, a.Results.Span)
 }
 
 func (a SuggestArgs) encode(e *Encoded) {

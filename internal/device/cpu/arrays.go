@@ -11,10 +11,23 @@ func (d *Device) accept(op device.Accept) func() {
 
 func (d *Device) conclude(op device.Conclude) func() {
 	work := d.Bind(op.Boards.Layout.Engine, d.batch(op.Boards).Conclude(op))
-	return func() { d.parallel(op.Boards.Count, grainOf(op.Boards), work) }
+	return d.unlessRefused(op.Call.View(), func() { d.parallel(op.Boards.Count, grainOf(op.Boards), work) })
 }
 
 func (d *Device) deliver(op device.Deliver) func() {
 	work := d.Bind(op.Boards.Layout.Engine, d.batch(op.Boards).Deliver(op))
-	return func() { d.parallel(op.Boards.Count, grainOf(op.Boards), work) }
+	return d.unlessRefused(op.Call, func() { d.parallel(op.Boards.Count, grainOf(op.Boards), work) })
+}
+
+// unlessRefused skips an operation whenever Accept has refused its Call, if it has one.
+func (d *Device) unlessRefused(call device.View[device.Call], operation func()) func() {
+	if call.Len() == 0 {
+		return operation
+	}
+	current := &view[device.Call](d, call)[0]
+	return func() {
+		if current.Refused == 0 {
+			operation()
+		}
+	}
 }

@@ -223,6 +223,8 @@ func (d *Device) plan(op device.Op) func() {
 		return d.reset(op)
 	case device.Step:
 		return d.step(op)
+	case device.Report:
+		return d.report(op)
 	case device.Suggest:
 		return d.suggest(op)
 	case device.Play:

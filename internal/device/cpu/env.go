@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/env/packed"
 )
@@ -28,7 +29,27 @@ func (d *Device) reset(op device.Reset) func() {
 }
 
 func (d *Device) step(op device.Step) func() {
-	return d.onBoards(op.Boards, grainOf(op.Boards), d.batch(op.Boards).Step(op), d.referenceEnv(op.Env).step)
+	step := d.onBoards(op.Boards, grainOf(op.Boards), d.batch(op.Boards).Step(op), d.referenceEnv(op.Env).step)
+	return d.unlessRefused(op.UnlessRefused, step)
+}
+
+func (d *Device) report(op device.Report) func() {
+	outcomes, results := view[device.Outcome](d, op.Outcomes), view[device.StepResult](d, op.Results)
+	work := func(begin, end int) {
+		for i := begin; i < end; i++ {
+			from, to := &outcomes[i], &results[i]
+			to.Score = from.Score
+			to.Certain = from.Certain
+			to.GameScore = from.GameScore
+			to.GameMoves = int32(from.GameMoves)
+			to.Status = from.Status
+			to.Illegal = from.Flags&device.Illegal != 0
+			to.Shuffled = from.Flags&device.Shuffled != 0
+			to.Truncated = from.Flags&device.Truncated != 0
+			to.Terminated = from.Status != game.Playing && !to.Truncated
+		}
+	}
+	return func() { d.parallel(op.Boards.Count, boardsPerTask, work) }
 }
 
 func (d *Device) suggest(op device.Suggest) func() {

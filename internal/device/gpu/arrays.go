@@ -32,12 +32,17 @@ func (d *Device) Lend(bytes int) (uint64, error) {
 	return uint64(ptr), err
 }
 
-// Copy copies within the card, after earlier work. The copy is done on return.
-func (d *Device) Copy(to, from uint64, bytes int) error {
-	if err := d.Wait(); err != nil {
+// StartUpload queues a copy from memory of AllocHost, which must stay as it is until the next wait.
+func (d *Device) StartUpload(to device.Span, from []byte) error {
+	return d.inTurn(func() error { return d.context.StartUpload(address(to.Slice(0, len(from))), from) })
+}
+
+// StartCopy queues a copy within the card, after earlier work.
+func (d *Device) StartCopy(to, from uint64, bytes int) error {
+	if err := d.launchBacklog(); err != nil {
 		return err
 	}
-	return d.context.Copy(cuda.Ptr(to), cuda.Ptr(from), bytes)
+	return d.context.StartCopy(cuda.Ptr(to), cuda.Ptr(from), bytes)
 }
 
 // Fetch copies to the host, after earlier work.
@@ -47,6 +52,8 @@ func (d *Device) Fetch(to []byte, from uint64) error {
 	}
 	return d.context.Download(to, cuda.Ptr(from))
 }
+
+func (d *Device) launchBacklog() error { return d.inTurn(func() error { return nil }) }
 
 // WaitForOthers waits for every stream of the primary context, which PyTorch and others share.
 func (d *Device) WaitForOthers() error { return d.context.SyncAll() }

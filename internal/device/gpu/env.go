@@ -70,6 +70,10 @@ func fullStepBlocks(boards, multiprocessors int) int {
 	return min(ceilDiv(boards, abi.ItemThreads), waves*wave)
 }
 
+func (d *Device) report(op device.Report) task {
+	return threadPerBoard(op.Boards, d.batch(op.Boards).Report(op))
+}
+
 func (d *Device) suggest(op device.Suggest) task {
 	return threadPerBoard(op.Boards, d.batch(op.Boards).Suggest(op))
 }

@@ -58,6 +58,8 @@ func (d *Device) onlyTask(op device.Op) task {
 		return d.reset(op)
 	case device.Step:
 		return d.step(turn{Step: op})
+	case device.Report:
+		return d.report(op)
 	case device.Suggest:
 		return d.suggest(op)
 	case device.Play:

@@ -3,6 +3,7 @@
 package arrayenv
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/device/backend"
-	"github.com/match3-sim/match3/internal/device/gpu"
 	"github.com/match3-sim/match3/internal/format/picture"
 	"github.com/match3-sim/match3/internal/plan/agents"
 )
@@ -32,40 +32,39 @@ type Config struct {
 }
 
 func (c Config) check() error {
-	within := func(name string, value, low, high int) error {
-		if value < low || value > high {
-			return Mistakef("%s is %d; it must be from %d to %d", name, value, low, high)
-		}
-		return nil
-	}
-	if choice, err := backend.Parse(c.Device); err != nil || choice.CPU && choice.CUDA {
+	choice, err := backend.Parse(c.Device)
+	if err != nil || choice.CPU && choice.CUDA {
 		return Mistakef("unknown device %q; use cpu, cuda or cuda:N", c.Device)
 	}
-	if err := within("the number of boards", c.Boards, 1, batch.MaxBoards); err != nil {
+	if err := checkRange("the number of boards", c.Boards, 1, batch.MaxBoards); err != nil {
 		return err
 	}
-	if err := within("threads", c.Threads, 0, maxThreads); err != nil {
+	if err := checkRange("threads", c.Threads, 0, maxThreads); err != nil {
 		return err
 	}
-	return within("max_illegal", c.MaxIllegal, 1, math.MaxInt32)
+	return checkRange("max_illegal", c.MaxIllegal, 1, math.MaxInt32)
+}
+
+func checkRange(name string, value, low, high int) error {
+	if value < low || value > high {
+		return Mistakef("%s is %d; it must be from %d to %d", name, value, low, high)
+	}
+	return nil
 }
 
 // Env is a batch of games. One goroutine may use it at a time.
 type Env struct {
-	config Config
-	device device.Device
-	// card is the device if that is a GPU, and otherwise nil.
-	card    *gpu.Device
+	config  Config
+	device  device.Device
+	memory  memory
 	state   device.Env
 	streaks device.Buffer[device.Streak]
 	call    device.Buffer[device.Call]
-	// staged holds the actions on a card while they are checked.
-	staged device.Span
 
-	reset, accept, step device.Program
-	deliver             [2]device.Program         // by batch.View
-	suggest             map[string]agents.Program // by name, for the agents asked so far
-	painter             *picture.Painter
+	reset, step device.Program
+	read        [2]device.Program         // by batch.View
+	suggest     map[string]agents.Program // by name, for the agents asked so far
+	painter     *picture.Painter
 }
 
 // New opens a device, and deals the games of seed 0.
@@ -78,40 +77,67 @@ func New(config Config) (*Env, error) {
 		return nil, err
 	}
 	e := &Env{
-		config: config, device: d, state: device.NewEnv(d, config.Level, config.Boards),
-		streaks: device.Make[device.Streak](d, config.Boards), call: device.Make[device.Call](d, 1),
+		config:  config,
+		device:  d,
+		memory:  newMemory(d, config.Boards),
+		state:   device.NewEnv(d, config.Level, config.Boards),
+		streaks: device.Make[device.Streak](d, config.Boards),
+		call:    device.Make[device.Call](d, 1),
+		suggest: map[string]agents.Program{},
 	}
-	if e.card, _ = d.(*gpu.Device); e.card != nil {
-		e.staged = device.Make[int64](d, config.Boards).Span
-	}
-	if err = e.compile(); err == nil {
-		err = e.Reset(device.Series{}, device.Arrays{})
-	}
-	if err != nil {
+	if err := e.start(); err != nil {
 		_ = d.Close() // The first failure is the one to report.
 		return nil, err
 	}
 	return e, nil
 }
 
-func (e *Env) compile() (err error) {
-	// compile does nothing after a failure, which it leaves in err.
-	compile := func(ops ...device.Op) (program device.Program) {
-		if err == nil {
-			program, err = e.device.Compile(ops...)
-		}
-		return program
-	}
+// start compiles the programs, and deals the first games.
+func (e *Env) start() error {
 	s := e.state
-	deliver := func(boards device.Boards) device.Op {
-		return device.Deliver{Boards: boards, Compact: e.config.Compact, Outcomes: s.Outcomes.View(), Call: e.call.View()}
+	var err error
+	e.reset, err = e.device.Compile(
+		device.Reset{Env: s},
+		device.CopyAll(s.After.Boards().Buffer, s.Boards.Buffer.View()),
+		e.deliver(batch.Current),
+	)
+	if err != nil {
+		return err
 	}
-	e.reset = compile(device.Reset{Env: s}, device.CopyAll(s.After.Boards().Buffer, s.Boards.Buffer.View()), deliver(s.Boards))
-	e.accept = compile(device.Accept{Env: s, Call: e.call})
-	e.step = compile(device.Step{Env: s}, device.Conclude{Env: s, MaxIllegal: e.config.MaxIllegal, Streaks: e.streaks, Call: e.call}, deliver(s.Boards))
-	e.deliver = [2]device.Program{batch.Current: compile(deliver(s.Boards)), batch.AfterStep: compile(deliver(s.After.Boards()))}
-	e.suggest = map[string]agents.Program{}
-	return err
+	// The device itself skips the rest after a refusal, so that the host need not wait to learn of one.
+	e.step, err = e.device.Compile(
+		device.Accept{Env: s, Call: e.call},
+		device.Step{Env: s, UnlessRefused: e.call.View()},
+		device.Conclude{Env: s, MaxIllegal: e.config.MaxIllegal, Streaks: e.streaks, Call: e.call},
+		e.deliver(batch.Current),
+	)
+	if err != nil {
+		return err
+	}
+	for view := range e.read {
+		e.read[view], err = e.device.Compile(e.deliver(batch.View(view)))
+		if err != nil {
+			return err
+		}
+	}
+	return e.Reset(device.Series{}, device.Arrays{})
+}
+
+func (e *Env) deliver(view batch.View) device.Deliver {
+	return device.Deliver{
+		Boards:   e.boards(view),
+		After:    e.state.After,
+		Compact:  e.config.Compact,
+		Outcomes: e.state.Outcomes.View(),
+		Call:     e.call.View(),
+	}
+}
+
+func (e *Env) boards(view batch.View) device.Boards {
+	if view == batch.AfterStep {
+		return e.state.After.Boards()
+	}
+	return e.state.Boards
 }
 
 // Config returns what the Env was opened with.
@@ -127,7 +153,7 @@ func (e *Env) Planes() int {
 
 // Reset deals a new series of games, and fills the arrays.
 func (e *Env) Reset(series device.Series, out device.Arrays) error {
-	if err := e.waitForCaller(); err != nil {
+	if err := e.memory.waitForCaller(); err != nil {
 		return err
 	}
 	if err := device.Write(e.device, e.state.Series, series); err != nil {
@@ -143,20 +169,41 @@ func (e *Env) Reset(series device.Series, out device.Arrays) error {
 	return err
 }
 
-// Step plays the actions, unless one is out of range, and fills the arrays.
-func (e *Env) Step(actions Actions, out device.Arrays) (anyEnded bool, err error) {
-	call := device.Call{Out: out, ActionBytes: uint64(actions.Bytes)}
-	if call.Actions, err = e.stage(actions); err != nil {
+// Step plays the actions, unless one is out of range, and fills `out`. If any game has ended, it also
+// fills `final` with the boards before their restart.
+//
+// On a card the host waits twice: for the caller's streams before, and for the results after.
+func (e *Env) Step(actions Actions, out, final device.Arrays) (anyEnded bool, err error) {
+	if err := e.memory.waitForCaller(); err != nil {
 		return false, err
 	}
-	if call, err = e.run(e.accept, call); err != nil {
+	staged, err := e.memory.stage(actions)
+	if err != nil {
+		return false, err
+	}
+	call, err := e.run(e.step, device.Call{Out: out, Final: final, Actions: staged, ActionBytes: uint64(actions.Bytes)})
+	if err != nil {
 		return false, err
 	}
 	if call.Refused != 0 {
 		return false, e.refuse(actions, int(call.Refused-1))
 	}
-	call, err = e.answer(e.step)
-	return call.AnyEnded != 0, err
+	return call.AnyEnded != 0, nil
+}
+
+// refuse names an action that is out of range.
+func (e *Env) refuse(actions Actions, board int) error {
+	bytes, err := e.memory.stagedAction(actions, board)
+	if err != nil {
+		return err
+	}
+	var action int64
+	if actions.Bytes == 4 {
+		action = int64(int32(binary.NativeEndian.Uint32(bytes)))
+	} else {
+		action = int64(binary.NativeEndian.Uint64(bytes))
+	}
+	return Mistakef("action %d on board %d is out of range; this level has actions 0 to %d", action, board, e.config.Level.Actions()-1)
 }
 
 // Read fills the arrays from either view.
@@ -164,10 +211,10 @@ func (e *Env) Read(view batch.View, out device.Arrays) error {
 	if err := checkView(view); err != nil {
 		return err
 	}
-	if err := e.waitForCaller(); err != nil {
+	if err := e.memory.waitForCaller(); err != nil {
 		return err
 	}
-	_, err := e.run(e.deliver[view], device.Call{Out: out})
+	_, err := e.run(e.read[view], device.Call{Out: out})
 	return err
 }
 
@@ -178,21 +225,19 @@ func checkView(view batch.View) error {
 	return nil
 }
 
+// run runs a program to its end, and returns the Call as the program left it.
 func (e *Env) run(program device.Program, call device.Call) (device.Call, error) {
-	if err := device.Write(e.device, e.call, call); err != nil {
-		return call, err
+	if err := e.memory.send(e.call, call); err != nil {
+		return device.Call{}, err
 	}
-	return e.answer(program)
-}
-
-// answer runs a program to its end, and returns the Call as it left it.
-func (e *Env) answer(program device.Program) (device.Call, error) {
-	var call [1]device.Call
-	err := program()
-	if err == nil {
-		err = e.device.Download(device.Cast[byte](call[:]), e.call.Span)
+	if err := program(); err != nil {
+		return device.Call{}, err
 	}
-	return call[0], err
+	answer, err := device.Read[device.Call](e.device, e.call)
+	if err != nil {
+		return device.Call{}, err
+	}
+	return answer[0], nil
 }
 
 // Close frees the device's memory, that of Alloc included. It does not wait for the whole context,

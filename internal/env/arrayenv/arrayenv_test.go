@@ -45,7 +45,8 @@ func compacted(level *game.Level, planes []int8, boards int) (compact []int8) {
 		compact = append(compact, folded...)
 	}
 	for board := range slices.Chunk(planes, len(planes)/boards) {
-		if fold(board[:colors*area]); !level.Plain() {
+		fold(board[:colors*area])
+		if !level.Plain() {
 			fold(board[(colors+1)*area:][:7*area])
 			compact = append(compact, board[(colors+8)*area:]...)
 		}
@@ -53,34 +54,71 @@ func compacted(level *game.Level, planes []int8, boards int) (compact []int8) {
 	return compact
 }
 
-func compare(t *testing.T, config Config) {
+// views holds one set of a caller's arrays.
+type views struct {
+	arrays              device.Arrays
+	observations, masks []int8
+}
+
+func newViews(t *testing.T, env *Env) (v views) {
+	config := env.Config()
+	v.observations, v.arrays.Observations = fenced(t, config.Boards*env.Planes()*config.Level.Rows()*config.Level.Cols())
+	v.masks, v.arrays.Masks = fenced(t, config.Boards*config.Level.Actions())
+	return v
+}
+
+func (v views) check(t *testing.T, config Config, twin batch.Env, view batch.View) {
+	want := devicetest.Must(twin.Observe(view))(t)
+	if config.Compact {
+		want = compacted(config.Level, want, config.Boards)
+	}
+	if !slices.Equal(v.observations, want) {
+		t.Fatalf("%s, %+v: the observations of view %d differ", config.Level.Name(), config, view)
+	}
+	legal, actionCount := devicetest.Must(twin.Masks(view))(t), config.Level.Actions()
+	for at, value := range v.masks {
+		if value&^1 != 0 || value == 1 != legal.Legal(at/actionCount, at%actionCount) {
+			t.Fatalf("%s: byte %d of the masks of view %d is %d", config.Level.Name(), at, view, value)
+		}
+	}
+}
+
+// compare plays until some games have ended, and returns how many steps had games of both sorts.
+func compare(t *testing.T, config Config) (mixedSteps int) {
+	config.MaxIllegal = 1000
 	env := devicetest.Must(New(config))(t)
 	defer env.Close()
 	twin := devicetest.Must(batchenv.New(batch.Config{Level: config.Level, Boards: config.Boards}, cpu.Opener(cpu.Options{Threads: 1})))(t)
 	defer twin.Close()
-	var out device.Arrays
-	var observations, masks []int8
-	actionCount := config.Level.Actions()
-	observations, out.Observations = fenced(t, config.Boards*env.Planes()*config.Level.Rows()*config.Level.Cols())
-	masks, out.Masks = fenced(t, config.Boards*actionCount)
-	for step := range 8 {
+	current, final := newViews(t, env), newViews(t, env)
+	for step := range config.Level.Moves() + 1 {
 		actions := devicetest.Must(twin.RandomActions())(t)
-		devicetest.Must(twin.Step(actions))(t)
-		devicetest.Must(env.Step(Actions{Host: unsafe.Pointer(&actions[0]), Bytes: 4}, out))(t)
-		want := devicetest.Must(twin.Observe(batch.Current))(t)
-		if config.Compact {
-			want = compacted(config.Level, want, config.Boards)
+		// Action 0 is mostly illegal, so these boards fall a move behind, and end apart from the rest.
+		for board := 0; step == 0 && board < len(actions); board += 1 + board%5 {
+			actions[board] = 0
 		}
-		if !slices.Equal(observations, want) {
-			t.Fatalf("%s, %+v: the observations differ at step %d", config.Level.Name(), config, step)
-		}
-		legal := devicetest.Must(twin.Masks(batch.Current))(t)
-		for at, value := range masks {
-			if value&^1 != 0 || value == 1 != legal.Legal(at/actionCount, at%actionCount) {
-				t.Fatalf("%s: byte %d of the masks is %d at step %d", config.Level.Name(), at, value, step)
+		ended := 0
+		for _, result := range devicetest.Must(twin.Step(actions))(t) {
+			if result.Status != game.Playing {
+				ended++
 			}
 		}
+		before := slices.Clone(final.observations)
+		anyEnded := devicetest.Must(env.Step(Actions{Host: unsafe.Pointer(&actions[0]), Bytes: 4}, current.arrays, final.arrays))(t)
+		if anyEnded != (ended > 0) {
+			t.Fatalf("%s: %d games ended, and the step says %v", config.Level.Name(), ended, anyEnded)
+		}
+		current.check(t, config, twin, batch.Current)
+		if anyEnded {
+			final.check(t, config, twin, batch.AfterStep)
+		} else if !slices.Equal(final.observations, before) {
+			t.Fatalf("%s: the final view was filled, and no game has ended", config.Level.Name())
+		}
+		if 0 < ended && ended < config.Boards {
+			mixedSteps++
+		}
 	}
+	return mixedSteps
 }
 
 func TestTheArraysHoldWhatTheBatchEnvGives(t *testing.T) {
@@ -93,9 +131,11 @@ func TestTheArraysHoldWhatTheBatchEnvGives(t *testing.T) {
 			t.Setenv("MATCH3_SIMD", kernels.Name)
 			for _, compact := range []bool{false, true} {
 				for _, level := range levels {
-					compare(t, Config{Level: level, Device: "cpu", Boards: 33, MaxIllegal: 1, Compact: compact})
+					if compare(t, Config{Level: level, Device: "cpu", Boards: 33, Compact: compact}) == 0 {
+						t.Errorf("%s: no step ended only some of the games", level.Name())
+					}
 				}
-				compare(t, Config{Level: game.Classic(), Device: "cpu", Boards: 2049, Threads: 3, MaxIllegal: 1, Compact: compact})
+				compare(t, Config{Level: game.Classic(), Device: "cpu", Boards: 2049, Threads: 3, Compact: compact})
 			}
 		})
 	}

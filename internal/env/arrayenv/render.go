@@ -11,7 +11,8 @@ import (
 	"github.com/match3-sim/match3/internal/format/picture"
 )
 
-func item[T any](e *Env, all device.Span, board int) ([]T, error) {
+// readBoard downloads one board's part of a buffer.
+func readBoard[T any](e *Env, all device.Span, board int) ([]T, error) {
 	size := all.Size / e.config.Boards
 	return device.Read[T](e.device, all.Slice(board*size, size))
 }
@@ -23,24 +24,27 @@ func (e *Env) game(view batch.View, board int) (game.State, error) {
 	if board < 0 || board >= e.config.Boards {
 		return game.State{}, Mistakef("there is no board %d among %d", board, e.config.Boards)
 	}
-	boards := [...]device.Boards{batch.Current: e.state.Boards, batch.AfterStep: e.state.After.Boards()}[view]
-	words, err := item[uint64](e, boards.Buffer.Span, board)
-	if err != nil {
-		return game.State{}, err
-	}
-	progress, err := item[device.Progress](e, e.state.Progress.Span, board)
-	if err != nil {
-		return game.State{}, err
-	}
-	outcome, err := item[device.Outcome](e, e.state.Outcomes.Span, board)
+	boards := e.boards(view)
+	words, err := readBoard[uint64](e, boards.Buffer.Span, board)
 	if err != nil {
 		return game.State{}, err
 	}
 	state, _ := boards.Layout.Unpack(words)
-	state.Moves, state.Score = int(progress[0].Moves), int(progress[0].Score)
+
+	// A board does not hold its whole score. That of a game that was restarted is in its last outcome.
 	if view == batch.AfterStep {
+		outcome, err := readBoard[device.Outcome](e, e.state.Outcomes.Span, board)
+		if err != nil {
+			return game.State{}, err
+		}
 		state.Moves, state.Score, state.Status = int(outcome[0].GameMoves), int(outcome[0].GameScore), outcome[0].Status
+		return state, nil
 	}
+	progress, err := readBoard[device.Progress](e, e.state.Progress.Span, board)
+	if err != nil {
+		return game.State{}, err
+	}
+	state.Moves, state.Score = int(progress[0].Moves), int(progress[0].Score)
 	return state, nil
 }
 
@@ -77,11 +81,14 @@ func (e *Env) Text(view batch.View, board int) (string, error) {
 // Picture draws a board as a binary PPM image.
 func (e *Env) Picture(view batch.View, board int) ([]byte, error) {
 	state, err := e.game(view, board)
-	if err == nil && e.painter == nil {
-		e.painter, err = picture.NewPainter(e.config.Level)
-	}
 	if err != nil {
 		return nil, err
+	}
+	if e.painter == nil {
+		e.painter, err = picture.NewPainter(e.config.Level)
+		if err != nil {
+			return nil, err
+		}
 	}
 	image := e.painter.Paint(state)
 	file := fmt.Appendf(make([]byte, 0, len(image.Pix)), "P6\n%d %d\n255\n", image.Rect.Dx(), image.Rect.Dy())

@@ -13,23 +13,17 @@ func (e *Env) Suggest(agent string, to Actions) error {
 	if !found {
 		return Mistakef("unknown agent %q; use %s", agent, strings.Join(agents.Names(), ", "))
 	}
-	if to.Host == nil && e.card == nil {
-		return errNoCard
-	}
 	choose, err := e.programOf(entry)
 	if err != nil {
 		return err
 	}
-	if err := e.waitForCaller(); err != nil {
+	if err := e.memory.waitForCaller(); err != nil {
 		return err
 	}
 	if err := choose(context.Background(), nil); err != nil {
 		return err
 	}
-	if to.Host != nil {
-		return e.device.Download(e.onHost(to), e.state.Actions.Span)
-	}
-	return e.card.Copy(to.Card, e.card.Address(e.state.Actions.Span), e.state.Actions.Size)
+	return e.memory.giveActions(to, e.state.Actions)
 }
 
 // programOf compiles an agent when it is first asked, so that an env pays only for those that it uses.

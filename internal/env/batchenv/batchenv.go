@@ -10,45 +10,12 @@ import (
 	"github.com/match3-sim/match3/internal/device"
 )
 
-// output is an operation's result on its way to the caller. It takes no memory until it is first
-// asked for: observations are many times larger than the boards.
-type output[T any] struct {
-	program device.Program
-	buffer  device.Span
-	values  []T
-}
-
-// fetch runs the operation that plan returns, which it calls only once, and downloads its buffer.
-func (o *output[T]) fetch(d device.Device, plan func() (device.Op, device.Span)) ([]T, error) {
-	host, onHost := d.(device.Host)
-	if o.program == nil {
-		op, buffer := plan()
-		program, err := d.Compile(op)
-		if err != nil {
-			return nil, err
-		}
-		if o.program, o.buffer = program, buffer; onHost {
-			o.values = device.Cast[T](host.Memory(buffer))
-		} else {
-			o.values = device.MakeHost[T](d, buffer.Size/device.SizeOf[T]())
-		}
-	}
-	if err := o.program(); err != nil {
-		return nil, err
-	}
-	if onHost {
-		return o.values, nil
-	}
-	return o.values, d.Download(device.Cast[byte](o.values), o.buffer)
-}
-
 type env struct {
 	device device.Device
 	state  device.Env
 	reset  device.Program
 
-	outcomes     output[device.Outcome]
-	results      []batch.Result
+	results      output[batch.Result]
 	random       output[int32]
 	masks        [2]output[uint64]
 	observations [2]output[int8]
@@ -64,16 +31,21 @@ func New(config batch.Config, open device.Opener) (batch.Env, error) {
 		return nil, err
 	}
 	e := &env{device: d, state: device.NewEnv(d, cmp.Or(config.Level, game.Classic()), config.Boards)}
-	e.reset, err = d.Compile(device.Reset{Env: e.state}, device.CopyAll(e.state.After.Boards().Buffer, e.state.Boards.Buffer.View()))
-	if err == nil {
-		err = e.Reset(config.Seed, config.FirstGame)
-	}
-	if err != nil {
+	if err := e.start(config); err != nil {
 		_ = d.Close() // The first failure is the one to report.
 		return nil, err
 	}
-	e.results = make([]batch.Result, config.Boards)
 	return e, nil
+}
+
+func (e *env) start(config batch.Config) error {
+	s := e.state
+	reset, err := e.device.Compile(device.Reset{Env: s}, device.CopyAll(s.After.Boards().Buffer, s.Boards.Buffer.View()))
+	if err != nil {
+		return err
+	}
+	e.reset = reset
+	return e.Reset(config.Seed, config.FirstGame)
 }
 
 func (e *env) Reset(seed, firstGame uint64) error {
@@ -84,25 +56,20 @@ func (e *env) Reset(seed, firstGame uint64) error {
 }
 
 func (e *env) Step(actions []int32) ([]batch.Result, error) {
-	if len(actions) != len(e.results) {
-		return nil, fmt.Errorf("got %d actions for %d boards", len(actions), len(e.results))
+	if len(actions) != e.state.Boards.Count {
+		return nil, fmt.Errorf("got %d actions for %d boards", len(actions), e.state.Boards.Count)
 	}
 	if err := e.send(actions); err != nil {
 		return nil, err
 	}
-	outcomes, err := e.outcomes.fetch(e.device, func() (device.Op, device.Span) {
-		return device.Step{Env: e.state}, e.state.Outcomes.Span
+	return e.results.fetch(e.device, func() (device.Span, []device.Op) {
+		results := device.Make[device.StepResult](e.device, e.state.Boards.Count)
+		return results.Span, []device.Op{device.Step{Env: e.state}, device.Report{Env: e.state, Results: results}}
 	})
-	if err != nil {
-		return nil, err
-	}
-	if host, ok := e.device.(device.Host); ok {
-		host.Parallel(len(outcomes), func(begin, end int) { spellOut(e.results[begin:end], outcomes[begin:end]) })
-	} else {
-		spellOut(e.results, outcomes)
-	}
-	return e.results, nil
 }
+
+// The device's results are handed over as they are. This compiles only while the two have the same fields.
+var _ = batch.Result(device.StepResult{})
 
 // send writes the actions. On the CPU each thread copies those of the boards that it will step, since
 // a copy by one thread would keep the others waiting, and leave the actions in the wrong cache.
@@ -119,22 +86,12 @@ func (e *env) send(actions []int32) error {
 	return nil
 }
 
-func spellOut(results []batch.Result, outcomes []device.Outcome) {
-	for i := range outcomes {
-		from, to := &outcomes[i], &results[i]
-		to.Score, to.Certain, to.GameScore, to.GameMoves = from.Score, from.Certain, from.GameScore, int32(from.GameMoves)
-		to.Status, to.Illegal, to.Shuffled = from.Status, from.Flags&device.Illegal != 0, from.Flags&device.Shuffled != 0
-		to.Truncated = from.Flags&device.Truncated != 0
-		to.Terminated = from.Status != game.Playing && !to.Truncated
-	}
-}
-
 func (e *env) RandomActions() ([]int32, error) {
-	return e.random.fetch(e.device, func() (device.Op, device.Span) {
+	return e.random.fetch(e.device, func() (device.Span, []device.Op) {
 		// These must outlast a Step with other actions.
 		state := e.state
 		state.Actions = device.Make[device.Action](e.device, state.Actions.Len())
-		return device.Suggest{Env: state, Agent: device.Random}, state.Actions.Span
+		return state.Actions.Span, []device.Op{device.Suggest{Env: state, Agent: device.Random}}
 	})
 }
 
@@ -154,9 +111,9 @@ func (e *env) Masks(view batch.View) (batch.Masks, error) {
 	if err != nil {
 		return batch.Masks{}, err
 	}
-	words, err := e.masks[view].fetch(e.device, func() (device.Op, device.Span) {
+	words, err := e.masks[view].fetch(e.device, func() (device.Span, []device.Op) {
 		op := device.NewMask(e.device, boards)
-		return op, op.Masks.Span
+		return op.Masks.Span, []device.Op{op}
 	})
 	return batch.Masks{Words: words, WordsPerBoard: boards.Layout.MaskWords()}, err
 }
@@ -166,9 +123,9 @@ func (e *env) Observe(view batch.View) ([]int8, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.observations[view].fetch(e.device, func() (device.Op, device.Span) {
+	return e.observations[view].fetch(e.device, func() (device.Span, []device.Op) {
 		op := device.NewObserve(e.device, boards)
-		return op, op.Planes.Span
+		return op.Planes.Span, []device.Op{op}
 	})
 }
 
@@ -182,8 +139,11 @@ func (e *env) Board(view batch.View, board int) (game.Board, error) {
 	}
 	size := boards.Buffer.Size / boards.Count
 	words, err := device.Read[uint64](e.device, boards.Buffer.Slice(board*size, size))
+	if err != nil {
+		return game.Board{}, err
+	}
 	state, _ := boards.Layout.Unpack(words)
-	return state.Board, err
+	return state.Board, nil
 }
 
 func (e *env) Device() string { return e.device.Name() }

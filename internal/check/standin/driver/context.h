@@ -85,7 +85,7 @@ struct Context {
 
 // Mirrored by standin.Counters in Go.
 struct Counts {
-  s64 copies, pinned_copies, kernel_launches, graph_launches, live_objects;
+  s64 copies, pinned_copies, kernel_launches, graph_launches, live_objects, waits;
   WorkDone work;
 };
 
@@ -101,6 +101,9 @@ CUresult with_context(const std::function<Status(Context&)>& call);
 
 // Refuses a call that cannot be captured, and invalidates the captures that forbid it.
 Status refuse_during_capture(Context& context, const char* call);
+
+// Does the work of cuStreamSynchronize, without counting a wait.
+CUresult finish_stream(CUstream stream);
 
 // Queues work on a stream, or adds it to the stream's capture.
 Status submit(Context& context, CUstream stream, Work work);

@@ -9,6 +9,7 @@ using namespace standin;
 CUresult cuCtxSynchronize() {
   std::vector<CUstream> streams;
   CUresult result = with_context([&](Context& context) {
+    counts.waits++;
     for (auto& [handle, object] : context.objects) {
       if (context.find<Stream>(handle)) streams.push_back(CUstream(handle));
     }
@@ -16,7 +17,7 @@ CUresult cuCtxSynchronize() {
   });
   for (CUstream stream : streams) {
     // A stream that another thread has destroyed meanwhile has finished its work.
-    CUresult waited = result == CUDA_SUCCESS ? cuStreamSynchronize(stream) : result;
+    CUresult waited = result == CUDA_SUCCESS ? finish_stream(stream) : result;
     if (waited != CUDA_ERROR_INVALID_HANDLE) result = waited;
   }
   return result;

@@ -87,6 +87,12 @@ Status submit_uncaptured(Context& context, CUstream handle, const char* call, Wo
   return submit(context, handle, std::move(work));
 }
 
+CUresult finish_stream(CUstream handle) {
+  return with_stream(handle, [](Context& context, Stream& stream) {
+    return stream.capture ? spoil(*stream.capture, "cuStreamSynchronize") : drain(context, stream);
+  });
+}
+
 }  // namespace standin
 
 using namespace standin;
@@ -99,9 +105,11 @@ CUresult cuStreamCreate(CUstream* handle, unsigned) {
 }
 
 CUresult cuStreamSynchronize(CUstream handle) {
-  return with_stream(handle, [](Context& context, Stream& stream) {
-    return stream.capture ? spoil(*stream.capture, "cuStreamSynchronize") : drain(context, stream);
+  with_driver([] {
+    counts.waits++;
+    return Status{};
   });
+  return finish_stream(handle);
 }
 
 CUresult cuStreamDestroy(CUstream handle) {

@@ -205,6 +205,79 @@ M3_UNPACKER write_input(const LevelData level, const Packed* boards, i64 count, 
   }
 }
 
+// Copies to memory that will hardly be read. It then takes no room in the caches, and need not be
+// fetched before it is overwritten, which makes the copy some three times as fast.
+M3_FN void copy_past_caches(u8* to, const u8* from, i64 size) {
+#ifdef M3_AVX2
+  constexpr int kLine = 64;
+  const i64 head = least<i64>(-uintptr_t(to) % kLine, size);
+  const i64 tail = head + (size - head) / kLine * kLine;
+  memcpy(to, from, head);
+  for (i64 at = head; at < tail; at += sizeof(__m256i)) {
+    const __m256i bytes = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from + at));
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(to + at), bytes);
+  }
+  memcpy(to + tail, from + tail, size - tail);
+#else
+  memcpy(to, from, size);
+#endif
+}
+
+// Other threads may not see those copies until this.
+M3_FN void finish_copies() {
+#ifdef M3_AVX2
+  _mm_sfence();
+#endif
+}
+
+// Fills the caller's masks or its observations, in both views.
+template <class Packed>
+struct Delivery {
+  const LevelData& level;
+  const Packed *boards, *after;
+  const Outcome* outcomes;
+  void (*write)(LevelData, const Packed*, i64, u8*);
+  int size;  // for each board
+
+  // Either array may be null.
+  M3_FN void fill(Range range, u8* current, u8* final) const {
+    if (!current || !final) {
+      if (current) unpack(boards, range, current);
+      if (final) unpack(after, range, final);
+      return;
+    }
+    // The final view is mostly a copy of the current one, made while that is in the nearest cache.
+    constexpr int kChunkBytes = 16 << 10;
+    const int chunk = kChunkBytes / size;
+    for (i64 first = range.begin; first < range.end; first += chunk) {
+      const Range part = {first, least(first + chunk, range.end)};
+      unpack(boards, part, current);
+      fill_final(part, current, final);
+    }
+    finish_copies();
+  }
+
+ private:
+  M3_FN void unpack(const Packed* from, Range range, u8* to) const {
+    write(level, from + range.begin, range.end - range.begin, to + range.begin * size);
+  }
+
+  // Takes each stretch of boards whose games have all ended, or all go on.
+  M3_FN void fill_final(Range range, const u8* current, u8* final) const {
+    for (i64 first = range.begin; first < range.end;) {
+      const bool ended = has_ended(outcomes[first]);
+      i64 end = first + 1;
+      while (end < range.end && has_ended(outcomes[end]) == ended) end++;
+      if (ended) {
+        unpack(after, {first, end}, final);
+      } else {
+        copy_past_caches(final + first * size, current + first * size, (end - first) * size);
+      }
+      first = end;
+    }
+  }
+};
+
 struct UnpackKernels {
   template <class Engine>
   M3_FN static void run(const Engine& env, const ObserveArgs& args, const Task& task) {
@@ -224,22 +297,28 @@ struct UnpackKernels {
 
   template <class Engine>
   M3_FN static void run(const Engine& env, const DeliverArgs& args, const Task& task) {
-    const auto [begin, end] = task.boards;
     const Arrays out = args.call->out;
-    for (i64 i = begin; i < end; i++) deliver_outcome(out, i, args.outcomes[i]);
+    const Arrays final = args.call->any_ended ? args.call->final : Arrays{};
+    for (i64 i = task.boards.begin; i < task.boards.end; i++) {
+      deliver_outcome(out, i, args.outcomes[i]);
+    }
+    if (args.call->any_ended) {
+      for (i64 i = task.boards.begin; i < task.boards.end; i++) {
+        deliver_outcome(final, i, args.outcomes[i]);
+      }
+    }
 
-    const LevelData& level = env.rules.level;
-    const auto* boards = as_boards<Engine>(args.boards) + begin;
-    if (out.masks) {
-      write_masks<Engine>(level, boards, end - begin, out.masks + begin * env.rules.actions());
-    }
-    if (out.observations && args.compact) {
-      const int size = compact_plane_count(env.rules) * env.area();
-      write_compact<Engine>(level, boards, end - begin, out.observations + begin * size);
-    } else if (out.observations) {
-      const int size = env.planes() * env.area();
-      write_observations<Engine>(level, boards, end - begin, out.observations + begin * size);
-    }
+    using Packed = typename Engine::Packed;
+    const Delivery<Packed> masks = {
+        env.rules.level, as_boards<Engine>(args.boards), as_boards<Engine>(args.after),
+        args.outcomes,   write_masks<Engine, Packed>,    env.rules.actions()};
+    masks.fill(task.boards, out.masks, final.masks);
+
+    Delivery<Packed> observations = masks;
+    observations.write =
+        args.compact ? write_compact<Engine, Packed> : write_observations<Engine, Packed>;
+    observations.size = env.area() * (args.compact ? compact_plane_count(env.rules) : env.planes());
+    observations.fill(task.boards, out.observations, final.observations);
   }
 };
 

@@ -18,8 +18,22 @@ func (c *Context) SyncAll() error {
 	return c.do(func() error { return check("wait for the GPU's other work", cu.Synchronize()) })
 }
 
-// Copy copies within GPU memory after earlier work. The copy is done on return.
-func (c *Context) Copy(dst, src Ptr, bytes int) error {
+// StartUpload queues a copy to the GPU, and does not wait. The source must come from AllocHost, and
+// stay as it is until the next wait.
+func (c *Context) StartUpload(dst Ptr, src []byte) error {
+	return c.do(func() error {
+		err := cu.MemcpyHtoDAsync(cu.DevicePtr(dst), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), c.stream)
+		if err != nil {
+			return check("copy to the GPU", err)
+		}
+		c.traffic.Uploads++
+		c.traffic.Bytes += int64(len(src))
+		return nil
+	})
+}
+
+// StartCopy queues a copy within GPU memory, and does not wait. It refuses a wrong address at once.
+func (c *Context) StartCopy(dst, src Ptr, bytes int) error {
 	return c.do(func() error {
 		if err := c.checkCard(dst); err != nil {
 			return err
@@ -27,10 +41,7 @@ func (c *Context) Copy(dst, src Ptr, bytes int) error {
 		if err := c.checkCard(src); err != nil {
 			return err
 		}
-		if err := cu.MemcpyDtoDAsync(cu.DevicePtr(dst), cu.DevicePtr(src), int64(bytes), c.stream); err != nil {
-			return check("copy within the GPU", err)
-		}
-		return c.wait()
+		return check("copy within the GPU", cu.MemcpyDtoDAsync(cu.DevicePtr(dst), cu.DevicePtr(src), int64(bytes), c.stream))
 	})
 }
 

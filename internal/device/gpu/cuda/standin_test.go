@@ -67,9 +67,9 @@ func TestAnotherCardsMemoryIsNotCopied(t *testing.T) {
 	}
 	first, second := devicetest.Must(cuda.Open(0))(t), devicetest.Must(cuda.Open(1))(t)
 	theirs, ours := devicetest.Must(first.Alloc(16))(t), devicetest.Must(second.Alloc(16))(t)
-	wantError(t, second.Copy(ours, theirs+8, 8), "is on cuda:0", "move it to cuda:1")
-	wantError(t, second.Copy(theirs, ours, 8), "is on cuda:0", "move it to cuda:1")
-	devicetest.Check(t, second.Copy(ours, ours+8, 8))
+	wantError(t, second.StartCopy(ours, theirs+8, 8), "is on cuda:0", "move it to cuda:1")
+	wantError(t, second.StartCopy(theirs, ours, 8), "is on cuda:0", "move it to cuda:1")
+	devicetest.Check(t, second.StartCopy(ours, ours+8, 8))
 }
 
 func TestTheOldestDriverAndCardWork(t *testing.T) {
