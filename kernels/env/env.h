@@ -2,6 +2,7 @@
 // internal/device documents each operation.
 #pragma once
 
+#include "../gen/args.h"
 #include "../rules/full.h"
 #include "../rules/plain.h"
 #include "agents.h"

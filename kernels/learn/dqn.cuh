@@ -27,7 +27,7 @@ M3_FN float with_goals(const Reward& reward, float sum, const FullBoard& before,
   add(reward.jelly, jelly_layers(before) - jelly_layers(after));
   add(reward.score, before.left.score - after.left.score);
   add(reward.ingredients, before.left.ingredients - after.left.ingredients);
-  M3_UNROLL
+  M3_NO_UNROLL
   for (int color = 0; color < kMaxColors; color++) {
     add(reward.collect[color], before.left.collect[color] - after.left.collect[color]);
   }

@@ -67,8 +67,9 @@ M3_FN void clear_patches(uint4* begin, uint4* end) {
 
 // Calls stage(square, index) for every Square of a patch that is on the board. A Square has a row
 // for each of four channels, and the indexes run [half][row][column][quad of channels].
-template <class Stage>
-M3_FN void read_patch(const Layer& layer, const Band& band, const Patch& patch, int band_rows,
+// A thread loads kAtOnce of them in one trip to memory.
+template <int kAtOnce, class Stage>
+M3_FN void read_patch(const Layer& layer, const Band& band, const Patch patch, int band_rows,
                       const float* activations, Stage stage) {
   const int half = threadIdx.x % kBandHalves;
   const int border = patch.border;
@@ -84,8 +85,7 @@ M3_FN void read_patch(const Layer& layer, const Band& band, const Patch& patch, 
   const u32 first_index =
       half * patch.half_squares + ((top - band.first_row + border) * patch.cols + border) * quads;
 
-  // A batch of loads makes one trip to memory.
-  constexpr int kAtOnce = 3, kStride = kJobThreads / kBandHalves;
+  constexpr int kStride = kJobThreads / kBandHalves;
   M3_NO_UNROLL
   for (u32 first = threadIdx.x / kBandHalves; first < count; first += kAtOnce * kStride) {
     Square squares[kAtOnce];
@@ -216,7 +216,7 @@ M3_FN void multiply_bands(const Product& product, u32 block, uint4* shared) {
 
   // 2. Stage the patch.
   clear_patches(staged.activations.words, staged.activations.end());
-  read_patch(
+  read_patch<3>(
       layer, band, patch, banding.rows, product.source(), [&](const Square& square, u32 index) {
         TensorCore::stage_b(square, staged.activations.words + index, staged.activations.squares);
       });
@@ -234,8 +234,8 @@ M3_FN void multiply_bands(const Product& product, u32 block, uint4* shared) {
 // are the depth, and leaves their sum as a part. A warp's tile is eight quads of the filter, for
 // all the output's channels.
 M3_FN void multiply_bands(const WeightGradient& product, u32 block, uint4* shared) {
-  const Layer layer = product.layer;
-  const Banding banding = product.banding;
+  const Layer& layer = product.layer;
+  const Banding& banding = product.banding;
   const Patch& patch = banding.patch;
   const Patch& grad_patch = banding.grad_patch;
   // The Square after the patch's last holds the biases' input, which is 1. So the quad after the
@@ -253,14 +253,14 @@ M3_FN void multiply_bands(const WeightGradient& product, u32 block, uint4* share
        band.first_row += banding.rows) {
     // 1. Stage both patches, turned so that samples are the depth.
     clear_patches(inputs.words, grads.end());
-    read_patch(layer, band, patch, banding.rows, product.input,
-               [&](const Square& square, u32 index) {
-                 TensorCore::stage_a(square.transposed(), inputs.words + index, inputs.squares);
-               });
-    read_patch(layer, band, grad_patch, banding.rows, product.output_grad,
-               [&](const Square& square, u32 index) {
-                 TensorCore::stage_b(square.transposed(), grads.words + index, grads.squares);
-               });
+    read_patch<2>(layer, band, patch, banding.rows, product.input,
+                  [&](const Square& square, u32 index) {
+                    TensorCore::stage_a(square.transposed(), inputs.words + index, inputs.squares);
+                  });
+    read_patch<2>(layer, band, grad_patch, banding.rows, product.output_grad,
+                  [&](const Square& square, u32 index) {
+                    TensorCore::stage_b(square.transposed(), grads.words + index, grads.squares);
+                  });
     if (threadIdx.x == 0) {
       const Square all_ones = square_of([](int) { return splat(1); });
       TensorCore::stage_a(all_ones, inputs.words + ones, inputs.squares);
@@ -273,12 +273,16 @@ M3_FN void multiply_bands(const WeightGradient& product, u32 block, uint4* share
         half * grad_patch.half_squares + min(own_quad(), grad_patch.quads.value - 1);
     const u32 reach = reach_in_patch(layer, patch, quad);
     const u32 cells = has_work ? banding.rows * layer.cols.value : 0;
+    // These copies stay in registers, where the arguments would be read again at every step.
+    const Layer board = layer;
+    const Patch input_patch = patch;
+    const u32 grad_quads = grad_patch.quads.value;
     M3_NO_UNROLL
     for (u32 first = 0; first < cells; first += 2) {
       const u32 cell = first + own_depth_quad() / kBandHalves;
-      const u32 input = corner_of(layer, patch, cell, half) + reach;
-      TensorCore::multiply(inputs[in_filter ? input : ones],
-                           grads[own_grad + cell * grad_patch.quads.value], sums);
+      const u32 input = corner_of(board, input_patch, cell, half) + reach;
+      TensorCore::multiply(inputs[in_filter ? input : ones], grads[own_grad + cell * grad_quads],
+                           sums);
     }
     __syncthreads();
   }

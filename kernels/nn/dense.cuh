@@ -26,37 +26,42 @@ struct Panels {
   float next_row = 0;
 };
 
-// One thread's way down an operand. Neighboring threads read neighboring quads of a row.
+// Where a thread's Square of slab 0 is in an operand, and how many rows exist from there on.
+struct SlabCursor {
+  u32 at;
+  int rows_left;
+};
+
+// One thread's Square of an operand. Neighboring threads read neighboring quads of a row.
 template <bool kDeepColumns>
 class SlabReader {
  public:
   // `first` is the block's first row or column of the result.
-  M3_FN SlabReader(const Panels<kDeepColumns>& matrix, int first, int first_slab) {
+  M3_FN SlabReader(const Panels<kDeepColumns>& matrix, int first, SlabCursor& cursor)
+      : cursor_(cursor) {
     const int across = first + quad() * 4;
-    const int depth = first_slab * kDenseSlabDepth + depth_quad() * 4;
-    const int row = kDeepColumns ? across : depth;
-    const int col = kDeepColumns ? depth : across;
-    at_ = u32(col) / kTile * matrix.stride + row * kTile + u32(col) % kTile;
-    rows_left_ = kDeepColumns || col < matrix.cols ? matrix.rows - row : -1;
-    square_ = square_of([&](int i) { return splat(i == rows_left_ ? matrix.next_row : 0); });
+    const int row = kDeepColumns ? across : depth_quad() * 4;
+    const int col = kDeepColumns ? depth_quad() * 4 : across;
+    cursor.at = u32(col) / kTile * matrix.stride + row * kTile + u32(col) % kTile;
+    cursor.rows_left = kDeepColumns || col < matrix.cols ? matrix.rows - row : -1;
+    square_ = square_of([&](int i) { return splat(i == cursor.rows_left ? matrix.next_row : 0); });
   }
 
   M3_FN static int quad() { return kDeepColumns ? threadIdx.x / kSlabQuads : lane_index(); }
   M3_FN static int depth_quad() { return kDeepColumns ? threadIdx.x % kSlabQuads : warp_index(); }
 
-  // Starts to load the next slab's Square.
-  M3_FN void load(const Panels<kDeepColumns>& matrix) {
-    const float* const from = matrix.values + at_;
-    if (kDeepColumns) {
+  // Starts to load a slab's Square.
+  M3_FN void load(const Panels<kDeepColumns>& matrix, int slab) {
+    const u32 slab_floats = kDeepColumns ? matrix.stride : kDenseSlabDepth * kTile;
+    const float* const from = matrix.values + (cursor_.at + slab * slab_floats);
+    if constexpr (kDeepColumns) {
+      // The same rows are missing in every slab, and keep their first values.
       M3_UNROLL
       for (int i = 0; i < 4; i++) {
-        if (i < rows_left_) square_.row[i] = load4(from + i * kTile);
+        if (i < cursor_.rows_left) square_.row[i] = load4(from + i * kTile);
       }
-      at_ += matrix.stride;
     } else {
-      square_ = load_square(from, rows_left_);
-      at_ += kDenseSlabDepth * kTile;
-      rows_left_ -= kDenseSlabDepth;
+      square_ = load_square(from, cursor_.rows_left - slab * kDenseSlabDepth);
     }
   }
 
@@ -64,8 +69,7 @@ class SlabReader {
   M3_FN Square square() const { return kDeepColumns ? square_.transposed() : square_; }
 
  private:
-  u32 at_;
-  int rows_left_;
+  const SlabCursor& cursor_;
   Square square_;
 };
 
@@ -81,17 +85,22 @@ struct Slab {
   M3_FN uint4* square(int depth_quad, int quad) { return words + depth_quad * kPitch + quad; }
 };
 
-// The first row and column of a thread's sums, and its block's part of the depth.
+// The first row and column of a thread's sums, its block's part of the depth, and the first Squares
+// that it multiplies in each slab. A warp that lies outside the result has none.
 struct alignas(16) DensePlace {
+  static constexpr u16 kNone = 0xffff;
+
   int row, col;
   u32 part;
+  u16 a_square, b_square;
 };
 
 template <class Core>
 struct DenseMemory {
   Slab<Core> a, b;
-  // The loop needs every register, so each thread's place waits here until its end.
+  // The sums and the Squares take nearly every register, so each thread keeps the rest here.
   DensePlace places[kJobThreads];
+  SlabCursor cursors[kJobThreads][2];
 };
 
 template <class Core, class Product>
@@ -110,35 +119,38 @@ M3_FN void multiply_dense(const Product& product, u32 block, uint4* shared) {
   const int col_quad = warp_index() / 2 * kTileQuads;
   const bool has_work =
       block_row + row_quad * 4 < product.rows() && block_col + col_quad * 4 < product.cols();
-  memory.places[threadIdx.x] = {block_row + (row_quad + own_quad()) * 4,
-                                block_col + (col_quad + own_column_quad(0)) * 4, part};
+  DensePlace& place = memory.places[threadIdx.x];
+  place = {block_row + (row_quad + own_quad()) * 4, block_col + (col_quad + own_column_quad(0)) * 4,
+           part,
+           has_work ? u16(row_quad + Core::template own_a_square<Slab<Core>>()) : DensePlace::kNone,
+           u16(col_quad + Core::template own_b_square<Slab<Core>>())};
 
   // 2. Sum over this part's slabs.
   const int first_slab = part * tiling.part_slabs;
-  SlabReader a(product.a_panels(), block_row, first_slab);
-  SlabReader b(product.b_panels(), block_col, first_slab);
-  a.load(product.a_panels());
-  b.load(product.b_panels());
+  const int end_slab = min(first_slab + tiling.part_slabs, tiling.slabs);
+  SlabReader a(product.a_panels(), block_row, memory.cursors[threadIdx.x][0]);
+  SlabReader b(product.b_panels(), block_col, memory.cursors[threadIdx.x][1]);
+  a.load(product.a_panels(), first_slab);
+  b.load(product.b_panels(), first_slab);
   Sums sums[kWarpRowTiles] = {};
   M3_NO_UNROLL
-  for (int left = min(tiling.part_slabs, tiling.slabs - first_slab); left > 0; left--) {
+  for (int slab = first_slab; slab < end_slab; slab++) {
     constexpr int kWordStride = Slab<Core>::kWordStride;
     Core::stage_a(a.square(), memory.a.square(a.depth_quad(), a.quad()), kWordStride);
     Core::stage_b(b.square(), memory.b.square(b.depth_quad(), b.quad()), kWordStride);
     __syncthreads();
-    if (left > 1) {
-      a.load(product.a_panels());
-      b.load(product.b_panels());
+    if (slab + 1 < end_slab) {
+      a.load(product.a_panels(), slab + 1);
+      b.load(product.b_panels(), slab + 1);
     }
-    if (has_work) {
-      Core::template multiply_slab<Slab<Core>>(memory.a.square(0, row_quad),
-                                               memory.b.square(0, col_quad), sums);
+    if (place.a_square != DensePlace::kNone) {
+      Core::template multiply_slab<Slab<Core>>(memory.a.words + place.a_square,
+                                               memory.b.words + place.b_square, sums);
     }
     __syncthreads();
   }
 
   // 3. Store the sums: as the result, or as a part for add_parts.
-  const DensePlace place = memory.places[threadIdx.x];
   M3_UNROLL
   for (int i = 0; i < kWarpRowTiles; i++) {
     const int row = place.row + i * kTile;

@@ -64,10 +64,20 @@ class FloatCore {
     stage_a(square, to, word_stride);
   }
 
+  template <class Slab>
+  M3_FN static int own_a_square() {
+    return own_quad();
+  }
+
+  template <class Slab>
+  M3_FN static int own_b_square() {
+    return own_column_quad(0);
+  }
+
   template <class Slab, int kRowTiles>
   M3_FN static void multiply_slab(const uint4* a, const uint4* b, Sums (&sums)[kRowTiles]) {
-    const float4* rows = reinterpret_cast<const float4*>(a) + own_quad();
-    const float4* cols = reinterpret_cast<const float4*>(b) + own_column_quad(0);
+    const float4* rows = reinterpret_cast<const float4*>(a);
+    const float4* cols = reinterpret_cast<const float4*>(b);
     // The order of the depths does not matter, and unrolling would spill.
     M3_NO_UNROLL
     for (int at = 0; at < kWords * Slab::kWordStride; at += Slab::kPitch) {

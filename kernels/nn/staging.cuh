@@ -6,7 +6,8 @@
 //
 // For these products a Core has:
 //   stage_a(square, to, word_stride)   packs a Square of A into shared memory; stage_b one of B
-//   multiply_slab<Slab>(a, b, sums)    adds a slab of dense.cuh to a lane's sums
+//   own_a_square(), own_b_square()     a lane's first Squares in a slab of dense.cuh
+//   multiply_slab(a, b, sums)          adds that slab to the lane's sums, from those Squares on
 #pragma once
 
 #include "gemm.cuh"

@@ -67,15 +67,25 @@ class TensorCore {
     return {{from[0], from[word_stride]}};
   }
 
+  template <class Slab>
+  M3_FN static int own_a_square() {
+    return own_depth_quad() * Slab::kPitch + own_quad();
+  }
+
+  template <class Slab>
+  M3_FN static int own_b_square() {
+    return own_a_square<Slab>();
+  }
+
   template <class Slab, int kRowTiles>
   M3_FN static void multiply_slab(const uint4* a, const uint4* b, Sums (&sums)[kRowTiles]) {
     M3_UNROLL
     for (int first = 0; first < Slab::kDepthQuads; first += kStepQuads) {
-      const int own = (first + own_depth_quad()) * Slab::kPitch + own_quad();
-      const Fragment columns = staged(b + own, Slab::kWordStride);
+      const int at = first * Slab::kPitch;
+      const Fragment columns = staged(b + at, Slab::kWordStride);
       M3_UNROLL
       for (int tile = 0; tile < kRowTiles; tile++) {
-        multiply(staged(a + own + tile * kTileQuads, Slab::kWordStride), columns, sums[tile]);
+        multiply(staged(a + at + tile * kTileQuads, Slab::kWordStride), columns, sums[tile]);
       }
     }
   }

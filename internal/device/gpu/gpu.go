@@ -15,13 +15,14 @@ const tensorCapability = 80
 
 // Device implements device.Device. A buffer's Block is its allocation's address.
 type Device struct {
-	ordinal   int
-	context   *cuda.Context
-	modules   map[string]*cuda.Module
-	functions map[kernel]cuda.Kernel
-	constants map[string]device.Span
-	backlog   backlog
-	err       error
+	ordinal      int
+	context      *cuda.Context
+	modules      map[string]*cuda.Module
+	functions    map[kernel]cuda.Kernel
+	constants    map[string]device.Span
+	productPlans map[plannedProduct]productPlan
+	backlog      backlog
+	err          error
 }
 
 // Open loads the kernels on the card with this number.
@@ -33,6 +34,7 @@ func Open(ordinal int) (*Device, error) {
 	d := &Device{
 		ordinal: ordinal, context: context,
 		modules: map[string]*cuda.Module{}, functions: map[kernel]cuda.Kernel{}, constants: map[string]device.Span{},
+		productPlans: map[plannedProduct]productPlan{},
 	}
 	// A card that cannot load the kernels fails here, where a caller can still take another device.
 	_, err = d.module(mainModule)

@@ -10,13 +10,13 @@ import (
 // This file launches a layer's products, which are in kernels/nn/products.cuh.
 
 func (d *Device) forward(op device.Forward) []task {
-	return d.productTasks(forwardProduct(op.Layer), func(tiling abi.Tiling) abi.JobArgs {
+	return d.productTasks(forwardProduct(op.Layer), op.Output.Span, func(tiling abi.Tiling) abi.JobArgs {
 		return abi.ForwardArgs{Tiling: tiling, Layer: shapeOf(op.Layer), Weights: op.Weights, Input: op.Input, Output: op.Output}
 	})
 }
 
 func (d *Device) inputGradient(op device.InputGradient) []task {
-	return d.productTasks(inputGradientProduct(op.Layer), func(tiling abi.Tiling) abi.JobArgs {
+	return d.productTasks(inputGradientProduct(op.Layer), op.InputGrad.Span, func(tiling abi.Tiling) abi.JobArgs {
 		return abi.InputGradientArgs{
 			Tiling: tiling, Layer: shapeOf(op.Layer), Weights: op.Weights, Input: op.Input, OutputGrad: op.OutputGrad, InputGrad: op.InputGrad,
 		}
@@ -24,7 +24,7 @@ func (d *Device) inputGradient(op device.InputGradient) []task {
 }
 
 func (d *Device) weightGradient(op device.WeightGradient) []task {
-	return d.productTasks(weightGradientProduct(op.Layer), func(tiling abi.Tiling) abi.JobArgs {
+	return d.productTasks(weightGradientProduct(op.Layer), op.WeightGrad.Span, func(tiling abi.Tiling) abi.JobArgs {
 		return abi.WeightGradientArgs{
 			Tiling: tiling, Layer: shapeOf(op.Layer), Input: op.Input, OutputGrad: op.OutputGrad, WeightGrad: op.WeightGrad,
 		}
@@ -82,7 +82,7 @@ func planStaged(p product, tensorCores bool, residentBlocks int) (plan productPl
 }
 
 // productTasks returns a product's job, and one that adds up its parts if it leaves any.
-func (d *Device) productTasks(p product, args func(abi.Tiling) abi.JobArgs) []task {
+func (d *Device) productTasks(p product, result device.Span, args func(abi.Tiling) abi.JobArgs) []task {
 	tensorCores := p.layer.Mixed && d.Mixed()
 	job := func(plan productPlan) task {
 		t := blockJob(plan.blocks, args(plan.Tiling))
@@ -92,15 +92,34 @@ func (d *Device) productTasks(p product, args func(abi.Tiling) abi.JobArgs) []ta
 		}
 		return t
 	}
+	plan := d.planProduct(p, result, tensorCores)
+	if plan.Parts.Count == 0 {
+		return []task{job(plan)}
+	}
+	return []task{job(plan), job(planAddParts(p, plan.Parts))}
+}
+
+// plannedProduct identifies the products that can share a plan and its memory: those with one
+// result never run side by side.
+type plannedProduct struct {
+	product
+	result device.Span
+}
+
+func (d *Device) planProduct(p product, result device.Span, tensorCores bool) productPlan {
+	key := plannedProduct{p, result}
+	if plan, found := d.productPlans[key]; found {
+		return plan
+	}
 	plan, staged := planStaged(p, tensorCores, d.residentBlocks())
 	if !staged {
 		plan = d.planWarpTiles(p)
 	}
-	if plan.Parts.Count == 0 {
-		return []task{job(plan)}
+	if plan.Parts.Count > 0 {
+		plan.Parts.Values = device.Make[float32](d, plan.Parts.Count*p.rows*p.cols)
 	}
-	plan.Parts.Values = device.Make[float32](d, plan.Parts.Count*p.rows*p.cols)
-	return []task{job(plan), job(planAddParts(p, plan.Parts))}
+	d.productPlans[key] = plan
+	return plan
 }
 
 // planAddParts gives each quad of the result a thread, or one in every warp of a block where a

@@ -17,7 +17,8 @@ type (
 // slot is a task's place: its wave, and the index of its chain's first task.
 type slot struct{ wave, chain int }
 
-// scheduler holds a slot for each task, and the later tasks that depend on it.
+// scheduler holds a slot for each task. For an item job, which it may move, it also holds the later
+// tasks that depend on it.
 type scheduler struct {
 	tasks     []task
 	slots     []slot
@@ -57,7 +58,9 @@ func (s *scheduler) placeEarly() {
 			if !s.tasks[i].conflicts(&s.tasks[j]) {
 				continue
 			}
-			s.followers[j] = append(s.followers[j], i)
+			if s.tasks[j].isItemJob() {
+				s.followers[j] = append(s.followers[j], i)
+			}
 			if s.slots[j].wave > last.wave {
 				last = s.slots[j]
 				canChain = s.tasks[i].chainable && s.tasks[j].chainable
