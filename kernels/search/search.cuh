@@ -148,8 +148,8 @@ M3_FN void run_kernel(const Env<Rules>& env, const ImagineArgs& args) {
       args.round, future % samples, playing);
   if (playing) atomicAdd(reinterpret_cast<unsigned long long*>(&candidate.value), worth);
 }
-// Classic needs few enough registers for three blocks to share a multiprocessor.
-M3_ENGINE_KERNEL(classic, ClassicEnv, imagine, kItemThreads, 3)
+// Left to itself, ptxas gives Classic few registers and no spills on every card.
+M3_ENGINE_KERNEL(classic, ClassicEnv, imagine, kItemThreads)
 M3_ENGINE_KERNEL(plain, PlainEnv, imagine, kItemThreads, 1)
 M3_ENGINE_KERNEL(full, FullEnv, imagine, kItemThreads, 1)
 
