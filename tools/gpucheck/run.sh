@@ -197,9 +197,9 @@ part_ncu() {
     run "ncu, $level" 8 "${ncu[@]}" --launch-skip 10 --launch-count 3 \
       "$match3" bench --device "$device" --only gpuenv --level $level --time 50ms
   done
-  run "ncu, search" 8 "${ncu[@]}" --kernel-name regex:search --launch-count 1 \
+  run "ncu, search" 8 "${ncu[@]}" --kernel-name regex:imagine --launch-count 1 \
     "$match3" eval --device "$device" --agent search --games 2048
-  run "ncu, fast" 10 "${ncu[@]}" --launch-skip 300 --launch-count 18 \
+  run "ncu, fast" 10 "${ncu[@]}" --launch-skip 300 --launch-count 13 \
     "$match3" train --device "$device" --steps 20k --games 0 --out "$scratch/profiled"
 }
 

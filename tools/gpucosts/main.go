@@ -26,14 +26,16 @@ type limits struct{ instructions, launches, bytes float64 }
 
 // rows holds the counts that CI enforces.
 var rows = []row{
-	{"classic", simulation("classic"), limits{instructions: 128}},
-	{"level99", simulation("level99"), limits{instructions: 1470}},
-	{"classic-search", search("classic"), limits{instructions: 11.5e6}},
+	{"classic", simulation("classic", 1024), limits{instructions: 80}},
+	{"level99", largeSimulation("level99"), limits{instructions: 800}},
+	{"level99-small", simulation("level99", 1024), limits{}},
+	{"classic-search", search("classic"), limits{instructions: 4.5e6}},
 	{"level99-search", search("level99"), limits{}},
-	{"fast-mixed", training("fast", "mixed"), limits{instructions: 51.1e6, launches: 16.125, bytes: 1301e6}},
+	// A graph of 16 steps has two more launches at its start.
+	{"fast-mixed", training("fast", "mixed"), limits{instructions: 22e6, launches: 11 + 2.0/burstSteps, bytes: 400e6}},
 	{"fast-float32", training("fast", "float32"), limits{}},
-	{"paper-mixed", training("paper", "mixed"), limits{}},
-	{"paper-float32", training("paper", "float32"), limits{instructions: 56.7e6, launches: 16.125, bytes: 326e6}},
+	{"paper-mixed", training("paper", "mixed"), limits{instructions: 6.6e6, launches: 11 + 2.0/burstSteps, bytes: 135e6}},
+	{"paper-float32", training("paper", "float32"), limits{instructions: 50e6, launches: 11 + 2.0/burstSteps, bytes: 230e6}},
 }
 
 // check returns an error for each limit that a step is over.

@@ -8,12 +8,13 @@ import (
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/check/standin"
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/device/gpu"
 	"github.com/match3-sim/match3/internal/learn/dqn"
 	"github.com/match3-sim/match3/internal/plan/agents"
 )
 
 // workload runs on a device, and returns the launches of some number of steps.
-type workload func(d device.Device) (launches []standin.Launch, steps int, err error)
+type workload func(d *gpu.Device) (launches []standin.Launch, steps int, err error)
 
 // profile returns the launches of some operations, without those that were started before.
 func profile(d device.Device, ops []device.Op) ([]standin.Launch, error) {
@@ -40,9 +41,8 @@ func dealtEnv(d device.Device, level *game.Level, boards int) (device.Env, error
 
 // simulation plays a whole game's worth of random moves, so that dealing has its share. A step is a
 // choice, a move and a mask on one board.
-func simulation(levelName string) workload {
-	return func(d device.Device) ([]standin.Launch, int, error) {
-		const boards = 1024
+func simulation(levelName string, boards int) workload {
+	return func(d *gpu.Device) ([]standin.Launch, int, error) {
 		level, err := game.LoadLevel(levelName)
 		if err != nil {
 			return nil, 0, err
@@ -56,9 +56,20 @@ func simulation(levelName string) workload {
 	}
 }
 
+// largeSimulation counts one multiprocessor's share of a launch on the 2²⁰ boards that `bench` steps
+// on an H100. A full level's step costs less there, since a lane that ends its move takes another board.
+func largeSimulation(levelName string) workload {
+	// That batch goes in two waves of blocks, on 132 multiprocessors.
+	const boardsInWave = (1 << 20) / 2 / 132
+	return func(d *gpu.Device) ([]standin.Launch, int, error) {
+		d.PlanFor(1)
+		return simulation(levelName, boardsInWave)(d)
+	}
+}
+
 // search has the agent of that name choose a move with its default budget, a few moves into a game.
 func search(levelName string) workload {
-	return func(d device.Device) ([]standin.Launch, int, error) {
+	return func(d *gpu.Device) ([]standin.Launch, int, error) {
 		const boards, openingMoves = 16, 3
 		level, err := game.LoadLevel(levelName)
 		if err != nil {
@@ -89,7 +100,7 @@ func search(levelName string) workload {
 
 // training runs the DQN. A step is one move on every board, and one update.
 func training(preset, precision string) workload {
-	return func(d device.Device) ([]standin.Launch, int, error) {
+	return func(d *gpu.Device) ([]standin.Launch, int, error) {
 		settings, err := dqn.Algorithm.Preset(preset)
 		if err != nil {
 			return nil, 0, err

@@ -54,7 +54,7 @@ func (d *Device) step(t turn) task {
 	}
 	threads := t.Boards.Count
 	if t.Boards.Layout.Engine == packed.Full {
-		threads = fullStepBlocks(t.Boards.Count, d.context.Multiprocessors()) * abi.ItemThreads
+		threads = fullStepBlocks(t.Boards.Count, d.multiprocessors) * abi.ItemThreads
 	}
 	return jobOrKernel(t.Boards, args, threads, 1)
 }

@@ -23,6 +23,9 @@ type Device struct {
 	productPlans map[plannedProduct]productPlan
 	backlog      backlog
 	err          error
+
+	// multiprocessors is the size of the card that work is planned to fill.
+	multiprocessors int
 }
 
 // Open loads the kernels on the card with this number.
@@ -32,7 +35,7 @@ func Open(ordinal int) (*Device, error) {
 		return nil, err
 	}
 	d := &Device{
-		ordinal: ordinal, context: context,
+		ordinal: ordinal, context: context, multiprocessors: context.Multiprocessors(),
 		modules: map[string]*cuda.Module{}, functions: map[kernel]cuda.Kernel{}, constants: map[string]device.Span{},
 		productPlans: map[plannedProduct]productPlan{},
 	}
@@ -69,6 +72,10 @@ func (d *Device) Kind() device.Kind {
 }
 
 func (d *Device) Mixed() bool { return d.context.Capability() >= tensorCapability }
+
+// PlanFor shares later work out as for a card with so many multiprocessors. A few blocks can then
+// show what the blocks of a large batch do.
+func (d *Device) PlanFor(multiprocessors int) { d.multiprocessors = multiprocessors }
 
 // Traffic counts the copies and graph launches so far.
 func (d *Device) Traffic() cuda.Traffic { return d.context.Traffic() }

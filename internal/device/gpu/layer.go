@@ -142,9 +142,9 @@ func planAddParts(p product, parts abi.Parts) productPlan {
 func (d *Device) residentBlocks() int {
 	const turing = 75
 	if d.context.Capability() == turing { // Its shared memory holds only one block.
-		return d.context.Multiprocessors()
+		return d.multiprocessors
 	}
-	return d.context.Multiprocessors() * abi.JobBlocksPerMultiprocessor
+	return d.multiprocessors * abi.JobBlocksPerMultiprocessor
 }
 
 // newDivisor rounds 2^(32+shift) / value up to 33 bits, of which Magic is the lower 32.
