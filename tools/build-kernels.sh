@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: build.sh NVCC OUT_DIR [--check]. For each module it writes NAME.ptx, and from that same PTX
+# Usage: build-kernels.sh NVCC OUT_DIR [--check]. For each module it writes NAME.ptx, and from that PTX
 # NAME.fatbin, so the stand-in driver runs the code that every card's machine code comes from.
 #
 # With --check it fails if the files beside it are stale. One command makes all of a fatbin from the

@@ -3,7 +3,7 @@
 // An algorithm allocates buffers, lists its operations as plain structs, and compiles the list
 // into a Program. On CUDA a Program is a graph; on the CPU it is a list of threaded functions.
 // Everything that changes between runs of a Program, counters included, lives in buffers, so a run
-// moves no data between host and device. Packages cpu and gpu are the implementations. The first
+// moves no data between host and device. Packages cpu and gpu are the implementations. Package cpu
 // can also run the env operations on the reference rules. Package abi declares what both share with
 // the C++ code in kernels/.
 package device
@@ -49,7 +49,7 @@ type Host interface {
 	Single() Host
 }
 
-// Opener opens a device. Jobs take one, and close what they open, to give its memory back.
+// Opener opens a device. Whoever calls it must close that device, to give its memory back.
 type Opener func() (Device, error)
 
 // Program starts a compiled list of operations, and may return before they finish. A GPU may hold

@@ -20,7 +20,9 @@
 //	//abi:item            by a job of kernels/launch/jobs.cuh with a thread for each item
 //	//abi:block           by a job that shares its work out among its blocks by itself
 //
-// So a new job is a struct here, and an overload of `run` for it in kernels/.
+// A kernel that only a GPU needs, such as that of ReportArgs, has no version in package native.
+//
+// A new job is a struct here, and an overload of `run` for it in kernels/.
 package abi
 
 //go:generate go run ../../../tools/abigen -root ../../..

@@ -6,7 +6,7 @@ import (
 	"github.com/match3-sim/match3/internal/env/packed"
 )
 
-// This file goes with kernels/env/env.h and env.cuh.
+// This file goes with kernels/env/env.h, env.cuh and step.cuh.
 
 const (
 	// Lanes is the number of samples in a tile of a network's input, where the sample varies fastest.

@@ -27,7 +27,8 @@ func planBands(p product) (plan productPlan, ok bool) {
 	if p.direction == toWeights && l.In < 4 {
 		return productPlan{}, false
 	}
-	// There each warp has eight quads of the filter, and the biases take one more.
+	// In the weights' gradient each warp has eight quads of the filter. A block must hold the whole
+	// filter, and one more quad for the biases.
 	if p.direction == toWeights && l.Size*l.Size*ceilDiv(l.In, 4) >= abi.JobWarps*abi.Tile/4 {
 		return productPlan{}, false
 	}
@@ -85,7 +86,7 @@ func bandBytes(p product, b abi.Banding) int {
 	)
 	patchBytes := halves * int(b.Patch.HalfSquares) * squareBytes
 	if p.direction == toWeights {
-		// The one more Square holds the biases' input.
+		// The extra Square holds the biases' input.
 		return patchBytes + squareBytes + halves*int(b.GradPatch.HalfSquares)*squareBytes
 	}
 	filterQuads := roundUp(int(b.FilterQuads), abi.StepDepth/4)

@@ -6,7 +6,8 @@ import (
 	"github.com/match3-sim/match3/internal/env/packed"
 )
 
-// This file launches kernels/env/env.cuh.
+// This file launches kernels/env/env.cuh and step.cuh. For a small batch of Classic, it makes the
+// env's jobs in kernels/launch/jobs.cuh instead.
 
 func (d *Device) reset(op device.Reset) task {
 	return threadPerBoard(op.Boards, d.batch(op.Boards).Reset(op))
@@ -59,11 +60,12 @@ func (d *Device) step(t turn) task {
 	return jobOrKernel(t.Boards, args, threads, 1)
 }
 
-// fullStepBlocksPerMultiprocessor is as many blocks of the full engine's step as have room for their registers.
+// fullStepBlocksPerMultiprocessor is the number of blocks of the full engine's step that a
+// multiprocessor has registers for.
 const fullStepBlocksPerMultiprocessor = 2
 
-// fullStepBlocks returns as few blocks as fill the card, in whole waves. The more boards a thread has,
-// the less its warp waits for the longest cascade.
+// fullStepBlocks returns the fewest blocks that fill the card a whole number of times. The more boards
+// a thread has, the less its warp waits for the longest cascade.
 func fullStepBlocks(boards, multiprocessors int) int {
 	wave := multiprocessors * fullStepBlocksPerMultiprocessor
 	waves := ceilDiv(boards, wave*abi.MostStepBoards)

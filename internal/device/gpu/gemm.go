@@ -12,8 +12,9 @@ import (
 func (p product) tiles() int { return ceilDiv(p.rows, abi.Tile) * ceilDiv(p.cols, abi.Tile) }
 func (p product) steps() int { return ceilDiv(p.depth, abi.StepDepth) }
 
-// sharers splits a tile's depth among warps, and then among blocks, until the card is full. A warp
-// keeps enough steps to be worth adding up, which between blocks takes two trips to memory.
+// sharers splits a tile's depth among warps, and then among blocks, until the card is full. Each warp
+// keeps enough steps to pay for adding up the parts. That costs more between blocks, where it takes
+// two trips to memory.
 func (p product) sharers(residentBlocks int) (warps, blocks int) {
 	const stepsWithinBlock, stepsBetweenBlocks, maxBlocks = 2, 3, 64
 	room := residentBlocks * abi.JobWarps / p.tiles()

@@ -40,14 +40,18 @@ const (
 	toWeights
 )
 
-// product gives the sizes of the structs of the same names in kernels/nn/layer.cuh.
+// product gives the sizes of a matrix product: its result is rows × cols, and each sum has depth terms.
+// They are those of Forward, InputGradient or WeightGradient in kernels/nn/layer.cuh.
 type product struct {
 	layer             device.Layer
 	direction         direction
 	rows, cols, depth int
 }
 
-func places(l device.Layer) int    { return l.Tiles * l.Images * l.Rows * l.Cols * device.Lanes }
+// places counts the cells of all the images of all the samples, up to the end of the last tile.
+func places(l device.Layer) int { return l.Tiles * l.Images * l.Rows * l.Cols * device.Lanes }
+
+// paddedOut rounds the output channels up to whole quads.
 func paddedOut(l device.Layer) int { return roundUp(l.Out, 4) }
 
 func forwardProduct(l device.Layer) product {

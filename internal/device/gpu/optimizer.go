@@ -12,8 +12,8 @@ func optimizerBlocks(op device.SGD) int {
 }
 
 // stepSize returns the job that reads the count of updates, and the arguments of the pass over the
-// weights that follows it. The count is then free to advance before that pass, and with it the next
-// update's sampling.
+// weights that follows it. That pass does not read the count, so the count can advance, and the next
+// update can sample, without waiting for it.
 func (d *Device) stepSize(op device.SGD, corrected bool) (task, abi.SGDArgs) {
 	size := device.Make[abi.StepSize](d, 1)
 	job := itemJob(1, abi.StepSizeArgs{Optimizer: op.Optimizer, Corrected: int(oneIf(corrected)), Updates: op.Updates, StepSize: size})

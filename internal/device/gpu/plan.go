@@ -7,7 +7,7 @@ import (
 	"github.com/match3-sim/match3/internal/device/abi"
 )
 
-// planAll returns a program's tasks.
+// planAll returns a program's tasks. A step may take its neighboring operations into its own task.
 func (d *Device) planAll(ops []device.Op) []task {
 	var tasks []task
 	for len(ops) > 0 {
@@ -22,8 +22,8 @@ func (d *Device) planAll(ops []device.Op) []task {
 	return tasks
 }
 
-// plan returns an operation's tasks. Each subject has a file here, one in package abi and one in
-// kernels/, all of the same name.
+// plan returns an operation's tasks. Each subject, such as dqn or optimizer, has a file here, one in
+// package abi and one in kernels/, all of the same name.
 func (d *Device) plan(op device.Op) []task {
 	switch op := op.(type) {
 	case device.Forward:
@@ -47,6 +47,7 @@ func (d *Device) plan(op device.Op) []task {
 	}
 }
 
+// onlyTask plans the operations that take one task.
 func (d *Device) onlyTask(op device.Op) task {
 	switch op := op.(type) {
 	case device.Copy:

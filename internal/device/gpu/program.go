@@ -57,7 +57,7 @@ func (d *Device) start(p *program) error {
 	})
 }
 
-// inTurn is try for a call that must come after all the runs that were started.
+// inTurn launches the backlog and then tries a call, which so comes after all the runs that were started.
 func (d *Device) inTurn(call func() error) error {
 	for range d.backlog.runs {
 		_ = d.try(d.backlog.program.once.Launch) // The next try returns the failure.
@@ -77,7 +77,8 @@ func (d *Device) graph(tasks []task) (*cuda.Graph, error) {
 	return d.context.NewGraph(launches)
 }
 
-// launches has one for each env kernel, and one for all the jobs, unless their products differ in precision.
+// launches returns a launch for each task that has a kernel of its own, and one for all the wave's
+// jobs. The jobs take two if their products differ in precision.
 func (d *Device) launches(w wave) []cuda.Launch {
 	usual := floatJobs
 	if slices.ContainsFunc(w, func(c chain) bool { return c[0].kernel == tensorJobs }) {

@@ -5,7 +5,8 @@ import (
 	"github.com/match3-sim/match3/internal/device/abi"
 )
 
-// This file launches kernels/launch/search.cu.
+// This file launches kernels/search/search.cuh, and the kernels for previews and TD updates in
+// kernels/launch/search.cu.
 
 // movesPerLaunch bounds the sampled moves of one launch of a search. A display's watchdog ends a
 // launch that takes seconds.

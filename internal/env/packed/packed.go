@@ -64,6 +64,7 @@ type Level struct {
 	Specials, Points, HasGoals, JellyGoal, CollectGoal, HasIngredients int32
 	KeepIngredients, KeepBombs, KeepSwirls                             int32
 	// TimerBits is 0 on a level with no countdown bombs.
+	// Unused pads the struct to a multiple of 16 bytes, which is the alignment of a u128.
 	BombTimer, TimerBits, Unused int32
 }
 
