@@ -1,6 +1,6 @@
 // The kernel that runs a training step. One launch does many jobs that do not depend on each other,
 // each in blocks of its own. Jobs that fit in one block may also form a chain, which that block
-// runs in order with a barrier between. gpu/schedule.go makes the lists.
+// runs in order with a barrier between. gpu/schedule.go and gpu/program.go make the lists.
 //
 // A job is a struct of arguments, which internal/device/abi declares, and an overload of `run`:
 //   run(args, i64 item)            for an item job, which gets a thread for each item
@@ -25,7 +25,7 @@ M3_FN void run(const CopyArgs& args, i64 i) {
 
 M3_FN void run(const AdvanceArgs& args, i64) { *args.counter += args.amount; }
 
-// Small batches of Classic are jobs, to save the launches of the kernels in env.cuh.
+// Small batches of Classic are jobs, to save the launches of the kernels in env.cuh and step.cuh.
 
 M3_FN void run(const StepArgs& args, i64 i) {
   if (is_refused(args)) return;

@@ -1,5 +1,6 @@
-// One pass over the weights for each update, which also refreshes the target network when that is
-// due. These are jobs for jobs.cuh, which gpu/optimizer.go launches.
+// Each update is two jobs for jobs.cuh, which gpu/optimizer.go launches. One thread finds the
+// step's size. Then one pass over the weights takes the step, and renews the target network if that
+// is due.
 #pragma once
 
 #include "../base/quad.cuh"

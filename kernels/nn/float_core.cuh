@@ -1,4 +1,4 @@
-// The float32 Core, as gemm.cuh and staging.cuh describe one. In the first, a warp's lanes trade
+// The float32 Core, as gemm.cuh and staging.cuh describe one. For gemm.cuh, a warp's lanes trade
 // their operands through its shared memory.
 #pragma once
 

@@ -28,6 +28,9 @@ func TestProfilesCountDivergence(t *testing.T) {
 		// Lane t goes round t + 1 times, and all wait for the last before the work.
 		{"loop", "mov.u32 %r0, 0; again:" + work + "setp.le.u32 %p0, %r0, %t; @%p0 bra again;" + work,
 			2 + 3*32, 2*32 + 3*(32*33/2)},
+		// All go round twice. A break that none takes does not keep the sides of a branch apart.
+		{"break", "mov.u32 %r0, 0; again:" + split + "@%p0 bra low; setp.gt.u32 %p0, %t, 99; @%p0 bra end; low:" +
+			work + "setp.lt.u32 %p0, %r0, 2; @%p0 bra again; end:", 1 + 2*7, 32 + 2*(5*32+2*24)},
 		// The two sides do not meet in the function that both call.
 		{"calls", split + "@%p0 bra low; call leaf, (); bra end; low: call leaf, (); end:", 7, 2*32 + 3*24 + 2*8},
 		{"barrier", split + "@%p0 bra end;" + work + "end: bar.sync 0;" + work, 5, 4*32 + 24},

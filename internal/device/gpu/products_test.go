@@ -2,6 +2,7 @@ package gpu_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -76,12 +77,15 @@ func TestStagedProductsOfAwkwardSizesAreTheCPUs(t *testing.T) {
 		}
 		got := products(t, card, l)
 		for product, want := range products(t, host, l) {
-			if !slices.Equal(got[product], want) {
+			if !slices.EqualFunc(got[product], want, isRounded) {
 				t.Errorf("%s: the %s differs", name, product)
 			}
 		}
 	}
 }
+
+// isRounded allows for the CPU's method of Winograd, which is not exact. The GPU's sums must be.
+func isRounded(exact, near float32) bool { return float64(exact) == math.Round(float64(near)) }
 
 // products returns a layer's three results on seeded operands.
 func products(t *testing.T, d device.Device, l device.Layer) map[string][]float32 {

@@ -325,7 +325,7 @@ func TestNonsenseSettingsAreRefused(t *testing.T) {
 	} {
 		s := small(t)
 		change(&s)
-		if _, err := New(nil, s); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := New(devicetest.Open(t, cpu.Opener(cpu.Options{})), s); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; want %q", err, want)
 		}
 	}

@@ -70,7 +70,8 @@ struct DeviceVariable {
 
 struct BasicBlock {
   u32 first_line, last_line, instructions;
-  u32 join;  // the block where lanes that part at this one's end meet again
+  u32 join;       // the block where lanes that part at this one's end meet again
+  u32 loop_join;  // where those that stay in its loop meet before that, or else the same
 };
 
 struct Kernel {

@@ -59,7 +59,7 @@ void Profile::end_block(u32 threads) {
       next_[lane] = traces_[first + lane].data();
       lanes |= 1u << lane;
     }
-    replay(lanes, kEndOfTrace);
+    replay(lanes);
   }
   for (u32 thread = 0; thread < threads; thread++) traces_[thread].clear();
 }
@@ -72,23 +72,35 @@ u32 Profile::lanes_at(u32 lanes, u32 basic_block) const {
   return found;
 }
 
-// Runs lanes that are all at one basic block, until they come to another.
-void Profile::replay(u32 lanes, u32 until) {
-  while (true) {
+// Runs lanes that are all at one basic block, until each has come to a join that is awaited.
+void Profile::replay(u32 lanes) {
+  while (lanes) {
     u32 at = *next_[__builtin_ctz(lanes)];
-    if (at == until || at == kEndOfTrace) return;
+    if (at == kEndOfTrace || std::count(awaited_.begin(), awaited_.end(), at)) return;
     if (at >= runs_.size()) runs_.resize(at + 1);
     runs_[at].warps++;
     runs_[at].lanes += __builtin_popcount(lanes);
     for (u32 rest = lanes; rest; rest &= rest - 1) next_[__builtin_ctz(rest)]++;
+    if (lanes_at(lanes, *next_[__builtin_ctz(lanes)]) == lanes) continue;
 
-    for (u32 waiting = lanes; waiting;) {
-      u32 group = lanes_at(waiting, *next_[__builtin_ctz(waiting)]);
-      if (group == lanes) break;
-      replay(group, kernel_->basic_blocks[at].join);
-      waiting &= ~group;
-    }
+    const BasicBlock& code = kernel_->basic_blocks[at];
+    awaited_.push_back(code.join);
+    replay_groups(lanes, code.loop_join);
+    replay(lanes_at(lanes, code.loop_join));
+    awaited_.pop_back();
+    lanes = lanes_at(lanes, code.join);
   }
+}
+
+// Runs each group of lanes that have parted, as far as a join.
+void Profile::replay_groups(u32 lanes, u32 join) {
+  awaited_.push_back(join);
+  while (lanes) {
+    u32 group = lanes_at(lanes, *next_[__builtin_ctz(lanes)]);
+    replay(group);
+    lanes &= ~group;
+  }
+  awaited_.pop_back();
 }
 
 void Profile::end_launch() {

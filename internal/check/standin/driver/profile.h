@@ -2,6 +2,7 @@
 //
 // Each lane leaves a trace of its basic blocks. Lanes that take the same block run it together.
 // Where they part, each group runs by itself as far as the block where all their paths meet again.
+// In a loop, those that stay in it meet within each turn.
 #pragma once
 
 #include <map>
@@ -30,7 +31,8 @@ class Profile {
     s64 warps, lanes;
   };
 
-  void replay(u32 lanes, u32 until);
+  void replay(u32 lanes);
+  void replay_groups(u32 lanes, u32 join);
   u32 lanes_at(u32 lanes, u32 basic_block) const;
 
   const Kernel* kernel_;
@@ -38,6 +40,7 @@ class Profile {
   std::vector<u32> traces_[kMaxBlockThreads];
   const u32* next_[kWarpSize];  // in the traces of the warp at hand
   std::vector<Runs> runs_;      // of each basic block
+  std::vector<u32> awaited_;    // the joins at which other lanes of the warp will wait
   std::string report_;
 
   bool skip_repeats_;

@@ -1,6 +1,7 @@
 package ptx
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -15,6 +16,9 @@ type basicBlock struct {
 	// join is where lanes that part at the block's end meet again: its immediate post-dominator.
 	// It is nil if the function cannot return from here.
 	join *basicBlock
+	// loopJoin is set where the join lies beyond the block's loop only because some paths leave that.
+	// The lanes that stay in the loop meet here first.
+	loopJoin *basicBlock
 }
 
 // flowGraph is a function's basic blocks.
@@ -76,6 +80,7 @@ func (e *emitter) finishFlow() {
 		jump.from.successors = append(jump.from.successors, target)
 	}
 	flow.findJoins()
+	flow.findLoopJoins()
 }
 
 // findJoins is the algorithm of Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm",
@@ -117,14 +122,19 @@ func (g *flowGraph) findJoins() {
 	}
 }
 
-// postorderFromExit searches against the edges, so the exit comes last.
-func (g *flowGraph) postorderFromExit() []*basicBlock {
+func (g *flowGraph) predecessors() map[*basicBlock][]*basicBlock {
 	predecessors := map[*basicBlock][]*basicBlock{}
 	for _, b := range g.blocks {
 		for _, next := range b.successors {
 			predecessors[next] = append(predecessors[next], b)
 		}
 	}
+	return predecessors
+}
+
+// postorderFromExit searches against the edges, so the exit comes last.
+func (g *flowGraph) postorderFromExit() []*basicBlock {
+	predecessors := g.predecessors()
 	var order []*basicBlock
 	seen := map[*basicBlock]bool{}
 	var search func(b *basicBlock)
@@ -145,11 +155,9 @@ func (g *flowGraph) postorderFromExit() []*basicBlock {
 func (t *translator) describeBlocks() {
 	t.printf("\nconst BasicBlock basic_blocks[] = {\n")
 	for _, b := range t.blocks {
-		join := b
-		if b.join != nil {
-			join = b.join
-		}
-		t.printf("    {%d, %d, %d, %d},\n", b.firstLine, b.lastLine, b.instructions, join.number)
+		join := cmp.Or(b.join, b)
+		loopJoin := cmp.Or(b.loopJoin, join)
+		t.printf("    {%d, %d, %d, %d, %d},\n", b.firstLine, b.lastLine, b.instructions, join.number, loopJoin.number)
 	}
 	t.printf("    {}};\n")
 }
