@@ -162,13 +162,14 @@ M3_FN void run_kernel(const FullEnv& env, const StepArgs& args) {
   const u32 first = blockIdx.x * share;
   const u32 end = least<u32>(first + share, args.count);
   FullBoard* const boards = as_boards<FullEnv>(args.boards);
-  if (threadIdx.x == 0) taken = first;
+  // Each lane starts with a board of its own, and takes the later ones as it comes free.
+  if (threadIdx.x == 0) taken = first + kItemThreads;
   ended.clear();
 
   FullBoard board;
   Cascade cascade(rules, rules.level, board, Refill::kReal);
-  Stage stage = Stage::kTake;
-  u32 i = 0;
+  u32 i = first + threadIdx.x;
+  Stage stage = i < end ? Stage::kBegin : Stage::kRetired;
   int certain = 0;
   bool has_certain = false;
   M3_NO_UNROLL

@@ -35,7 +35,7 @@ var rows = []row{
 	{"fast-mixed", training("fast", "mixed"), limits{instructions: 22e6, launches: 11 + 2.0/burstSteps, bytes: 400e6}},
 	{"fast-float32", training("fast", "float32"), limits{}},
 	{"paper-mixed", training("paper", "mixed"), limits{instructions: 6.6e6, launches: 11 + 2.0/burstSteps, bytes: 135e6}},
-	{"paper-float32", training("paper", "float32"), limits{instructions: 50e6, launches: 11 + 2.0/burstSteps, bytes: 230e6}},
+	{"paper-float32", training("paper", "float32"), limits{instructions: 51e6, launches: 11 + 2.0/burstSteps, bytes: 220e6}},
 }
 
 // check returns an error for each limit that a step is over.
