@@ -7,6 +7,7 @@ import (
 	"errors"
 	"image/png"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -233,6 +234,18 @@ func TestDivergenceStopsTheRunAndKeepsTheLastGoodCheckpoint(t *testing.T) {
 
 // A limit on file size stands in for a full disk: the checkpoint outgrows it as the buffer fills.
 func TestAFailedWriteLosesNothing(t *testing.T) {
+	// The limit below holds for a whole process, and this one may have a long log for `go test`.
+	const inChild = "MATCH3_TEST_FILE_LIMIT"
+	if os.Getenv(inChild) == "" {
+		child := exec.Command(devicetest.Must(os.Executable())(t), "-test.v", "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), inChild+"=1")
+		output, err := child.CombinedOutput()
+		if err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+			t.Errorf("the test did not pass in a child process (%v):\n%s", err, output)
+		}
+		return
+	}
+
 	dir := t.TempDir()
 	run := devicetest.Must(trainer.Start(dir, small(t), onCPU))(t)
 	var limit syscall.Rlimit
