@@ -105,7 +105,7 @@ func (l *Learner) Step() error {
 	l.counts.Updates += s.Updates
 
 	first, furtherUpdates := l.playAndUpdate, s.Updates-1
-	if bufferIsEmpty {
+	if bufferIsEmpty && l.order == SampleBeforeMove {
 		// There is nothing to sample before this move.
 		first, furtherUpdates = l.play, s.Updates
 	}
@@ -204,7 +204,7 @@ func (l *Learner) updatesInRun() int {
 }
 
 func (l *Learner) compile() (err error) {
-	d := l.device
+	d, s := l.device, l.settings
 	acting, online, target := l.newPasses()
 	play := l.playOps(acting)
 	sample, descend := l.updateOps(online, target)
@@ -217,11 +217,14 @@ func (l *Learner) compile() (err error) {
 	if err != nil {
 		return err
 	}
-	l.update, err = d.Compile(slices.Concat(sample, descend)...)
+	l.playAndUpdate, err = d.Compile(step...)
 	if err != nil {
 		return err
 	}
-	l.playAndUpdate, err = d.Compile(step...)
+	// An update runs alone after a step's first, and in a first step that has nothing to sample yet.
+	if s.Updates > 1 || l.order == SampleBeforeMove {
+		l.update, err = d.Compile(slices.Concat(sample, descend)...)
+	}
 	return err
 }
 
