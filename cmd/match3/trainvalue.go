@@ -29,7 +29,7 @@ type valueTraining struct {
 }
 
 func defineTrainValue(flags *pflag.FlagSet, c *console) func(context.Context) error {
-	v := &valueTraining{console: c, steps: 3_000_000, levels: 5000, games: 2000}
+	v := &valueTraining{console: c, steps: 16_000_000, levels: 20_000, games: 4000}
 	flags.StringVar(&v.out, "out", "", "write the value to this `file`; only an earlier one from this command is replaced")
 	flags.Var(count{&v.steps, 1, maxCount}, "steps", "moves to learn from")
 	flags.Var(count{&v.levels, 1, 100_000}, "level-count", "levels to generate and learn on")
@@ -68,8 +68,8 @@ func (v *valueTraining) run(ctx context.Context) error {
 	return nil
 }
 
-func (v *valueTraining) generate(ctx context.Context, seed uint64, count int) ([]*game.Level, error) {
-	return general.Levels(ctx, levelgen.Train, seed, count, v.common.threads)
+func (v *valueTraining) generate(ctx context.Context, seed uint64, moves levelgen.Range, count int) ([]*game.Level, error) {
+	return general.Levels(ctx, levelgen.Train, seed, moves, count, v.common.threads)
 }
 
 func (v *valueTraining) train(ctx context.Context) (*valuefile.Model, error) {
@@ -81,7 +81,7 @@ func (v *valueTraining) train(ctx context.Context) (*valuefile.Model, error) {
 	v.note("device: %s", description)
 	d.SetInterrupt(ctx.Err)
 
-	levels, err := v.generate(ctx, v.common.seed, v.levels)
+	levels, err := v.generate(ctx, v.common.seed, general.MovesForTraining, v.levels)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (v *valueTraining) train(ctx context.Context) (*valuefile.Model, error) {
 // calibrate plays levels that the network has not seen, as it knows its own a little too well.
 func (v *valueTraining) calibrate(ctx context.Context, value *valuefile.Model) error {
 	seed := v.common.seed + 1
-	levels, err := v.generate(ctx, seed, v.games/gamesPerCalibrationLevel)
+	levels, err := v.generate(ctx, seed, general.MovesForSearch, v.games/gamesPerCalibrationLevel)
 	if err != nil {
 		return err
 	}

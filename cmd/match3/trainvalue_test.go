@@ -28,6 +28,23 @@ func TestAGeneralValueIsMadeAgainByItsOwnCommand(t *testing.T) {
 	match3(t, "", "train --algo afterstate --level pond --out", filepath.Join(t.TempDir(), "run"), "--init", path).failedWith(t, 1, "is a general value")
 }
 
+// The scores are those that the program which wrote the file gave with it.
+func TestAGeneralValueOfFormatVersion2PlaysTheSameGames(t *testing.T) {
+	const path = "testdata/general-v2.safetensors"
+	for level, want := range map[string]float64{"level99": 40653.5, "palace": 101948.5} {
+		printed := match3(t, "", "eval --games 40 --device cpu --json --level "+level+" --agent", path).succeeded(t)
+		report := decode[struct {
+			Results []struct {
+				MeanScore float64 `json:"mean_score"`
+			}
+		}](t, printed.out)
+		if got := report.Results[0].MeanScore; got != want {
+			t.Errorf("on %s the mean score is %v; want %v", level, got, want)
+		}
+	}
+	match3(t, "", "forecast pond --games 1 --device cpu --value", path).succeeded(t)
+}
+
 func TestTrainValueReplacesNoOtherValue(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "model.safetensors")
 	devicetest.Check(t, os.WriteFile(path, devicetest.Must(os.ReadFile("../../models/afterstate.safetensors"))(t), 0o666))
@@ -43,7 +60,7 @@ func TestForecastPrintsAndDrawsItsTenths(t *testing.T) {
 		Games, Wins int
 		Tenths      []forecast.Tenth
 	}](t, printed.out)
-	if report.Games != 2 || report.Wins != 2 || len(report.Tenths) != 10 || report.Tenths[9].Moves < 2 {
+	if report.Games != 2 || report.Wins != 2 || len(report.Tenths) != 10 || report.Tenths[9].Moves < 1 {
 		t.Errorf("got %+v; want two easy wins", report)
 	}
 	if !bytes.Contains(devicetest.Must(os.ReadFile(picture))(t), []byte("results of 2 games")) {

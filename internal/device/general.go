@@ -2,7 +2,7 @@ package device
 
 // The general value is a small network over the ValueInputs of an afterstate. docs/value.md describes it.
 const (
-	ValueInputCount = 128
+	ValueInputCount = 176
 	FirstHidden     = 64
 	SecondHidden    = 32
 )

@@ -1049,4 +1049,4 @@ M3_FN void visit_kernel(KernelKind kind, const void* args, Visit visit) {
 
 }  // namespace match3
 
-// Fingerprint: 0x35ab42a0
+// Fingerprint: 0x3c037833

@@ -2,17 +2,16 @@
 // says what each one means, and internal/plan/search/census.go is the twin.
 #pragma once
 
-#include "scene.h"
+#include "general_bombs.h"
 
 namespace match3 {
 
-// A bomb that shows t has an urgency of kUrgency / t.
-constexpr int kUrgency = 24;
-constexpr int kFarTimer = 12;
+// No linear input is larger, so that the network's sums keep within 32 bits.
+constexpr int kLargestLinear = 12000;
 
 class Census {
  public:
-  M3_FN Census(const AnyGeometry& grid, const Scene& scene, ValueInputs& inputs)
+  M3_FN Census(const SceneGrid& grid, const Scene& scene, ValueInputs& inputs)
       : grid_(grid), scene_(scene), in_(inputs), w_(grid.cols) {}
 
   M3_FN void run() {
@@ -24,48 +23,31 @@ class Census {
     if (scene_.routes) count_routes();
     count_collect_goals();
     count_specials();
-    if (scene_.bombs) count_bombs();
+    count_later_room();
+    count_surroundings();
+    if (scene_.bombs) BombCensus(grid_, scene_, on_, in_).run();
     add_up_work();
+    scale_linear_inputs();
   }
 
  private:
-  M3_FN u128 grown(u128 set) const { return set | grid_.adjacent(set); }
-
-  // The whole rows that have a cell of a set. A borrow runs along each of them.
-  M3_FN u128 rows_of(u128 set) const {
-    const u128 last_column = grid_.first_column << (w_ - 1);
-    const u128 ends = (~(last_column - (set & grid_.has_right())) | set) & last_column;
-    return ends | (ends - (ends >> (w_ - 1)));
-  }
-
-  M3_FN u128 columns_of(u128 set) const {
-    M3_UNROLL
-    for (int span = 1; span < 16; span *= 2) {
-      if (span < grid_.rows) set |= set >> span * w_ | set << span * w_;
-    }
-    return set & grid_.cells;
-  }
-
   // Finds where runs have room, whatever the colors.
   M3_FN void count_room() {
-    const u128 open = scene_.matchable;
-    const u128 across = open & open >> 1 & grid_.has_right();
-    const u128 along = open & open >> w_;
-    const Triples<u128> room = {across & across >> 1, along & along >> w_};
+    const Triples<u128> room = grid_.room_in(scene_.matchable);
     in_columns_ = grid_.in_columns(room);
-    active_ = grid_.in_rows(room) | in_columns_;
-    easy_ = room.row << 1 & room.column << w_;
-    reached_ = grown(active_);
+    on_.active = grid_.in_rows(room) | in_columns_;
+    on_.easy = grid_.crossings(room);
+    reached_ = grid_.grown(on_.active);
 
     in_.moves = scene_.left.moves;
     in_.no_moves = !in_.moves;
     in_.last_moves = greatest(4 - in_.moves, 0);
-    in_.active_cells = count(active_ & scene_.movable);
-    in_.easy_cells = count(easy_ & scene_.movable);
+    in_.active_cells = count(on_.active & scene_.movable);
+    in_.easy_cells = count(on_.easy & scene_.movable);
     in_.room_for_fives = count(room.row & room.row >> 2 & room.row >> 1) +
                          count(room.column & room.column >> w_ & room.column >> 2 * w_);
     in_.blanks = count(scene_.blanks);
-    in_.easy_blanks = count(scene_.blanks & easy_);
+    in_.easy_blanks = count(scene_.blanks & on_.easy);
     in_.empty_cells = count(scene_.empty);
   }
 
@@ -80,7 +62,7 @@ class Census {
 
     u128 lefts = 0, rights = 0, ups = 0, downs = 0, landings = 0, near_threes = 0;
     u128 fours = 0, crosses = 0, fives = 0, near_fours = 0, near_crosses = 0, near_fives = 0;
-    hot_ = 0;
+    on_.hot = 0;
     M3_NO_UNROLL
     for (int color = 0; color < grid_.colors; color++) {
       const u128 own = scene_.colors.of_color(color);
@@ -101,7 +83,7 @@ class Census {
       const u128 landing = (row & upright) | (column & sideways) | in_line | in_file;
 
       landings |= landing;
-      hot_ |= own & grid_.adjacent(landing);
+      on_.hot |= own & grid_.adjacent(landing);
       lefts |= left2 & landing;
       rights |= right2 & landing;
       ups |= up2 & landing;
@@ -114,9 +96,11 @@ class Census {
       near_crosses |= row & column;
       near_fives |= row5 | column5;
     }
-    hot_ |= lefts >> 2 | rights << 2 | ups >> 2 * w_ | downs << 2 * w_;
-    struck_ = hot_ | landings;
-    earning_ = fours | crosses;
+    on_.hot |= lefts >> 2 | rights << 2 | ups >> 2 * w_ | downs << 2 * w_;
+    on_.struck = on_.hot | landings;
+    on_.stirred = grid_.upward_from(on_.struck);
+    on_.earning = fours | crosses;
+    landings_ = landings;
 
     in_.matches = count(landings);
     in_.fours = count(fours & ~fives);
@@ -136,7 +120,7 @@ class Census {
     const u128 across_a_gap = colors.same(2) & grid_.has_right() & grid_.has_right() >> 1;
     const u128 along_a_gap = colors.same(2 * w_);
     const u128 touching = across | across << 1 | along | along << w_;
-    paired_ = touching | across_a_gap | across_a_gap << 2 | along_a_gap | along_a_gap << 2 * w_;
+    on_.paired = touching | across_a_gap | across_a_gap << 2 | along_a_gap | along_a_gap << 2 * w_;
     in_.paired_pieces = count(touching);
   }
 
@@ -160,35 +144,36 @@ class Census {
     const u128 floors = scene_.wanted_floors.cells();
     const u128 others = scene_.wanted_tiles | scene_.wanted_others;
     const u128 blocked = obstacles_.cells();
-    Layers hits = sum(scene_.wanted_floors, only_on(obstacles_, floors | others | scene_.routes));
-    hits.plane[0] |= others & ~hits.cells();
-    aims_ = hits.cells();
-    splashed_ = struck_ | (grid_.adjacent(struck_) & scene_.blocks.cells());
-    remote_ = aims_ & ~(active_ | (reached_ & blocked & ~(scene_.tough | scene_.chests)));
+    hits_ = sum(scene_.wanted_floors, only_on(obstacles_, floors | others | scene_.routes));
+    hits_.plane[0] |= others & ~hits_.cells();
+    aims_ = hits_.cells();
+    splashed_ = on_.struck | (grid_.adjacent(on_.struck) & scene_.blocks.cells());
+    remote_ = aims_ & ~(on_.active | (reached_ & blocked & ~(scene_.tough | scene_.chests)));
     if (!aims_) return;
 
-    const u128 near = grown(aims_);
+    const u128 near = grid_.grown(aims_);
     in_.aims = count(aims_);
-    in_.deep_aims = count(hits.plane[1] | hits.plane[2]);
-    in_.deeper_aims = count(hits.plane[2]);
-    in_.hits = hits.total(aims_);
-    in_.easy_hits = hits.total(easy_);
-    in_.awkward_hits = hits.total(active_ & ~easy_);
-    in_.remote_hits = hits.total(remote_);
-    in_.distant_hits = hits.total(~grown(reached_));
-    in_.stranded_hits = hits.total(remote_ & ~blocked);
-    in_.hidden_hits = hits.total(remote_ & ~(rows_of(easy_) | columns_of(easy_)));
-    in_.locked_hits = hits.total(scene_.chests | scene_.tough);
-    in_.cramped_hits = hits.total(active_ & ~(scene_.matchable >> w_));
+    in_.deep_aims = count(hits_.plane[1] | hits_.plane[2]);
+    in_.deeper_aims = count(hits_.plane[2]);
+    in_.hits = hits_.total(aims_);
+    in_.easy_hits = hits_.total(on_.easy);
+    in_.awkward_hits = hits_.total(on_.active & ~on_.easy);
+    in_.remote_hits = hits_.total(remote_);
+    in_.distant_hits = hits_.total(~grid_.grown(reached_));
+    in_.stranded_hits = hits_.total(remote_ & ~blocked);
+    in_.hidden_hits =
+        hits_.total(remote_ & ~(grid_.rows_of(on_.easy) | grid_.columns_of(on_.easy)));
+    in_.locked_hits = hits_.total(scene_.chests | scene_.tough);
+    in_.cramped_hits = hits_.total(on_.active & ~(scene_.matchable >> w_));
     in_.floor_layers = scene_.wanted_floors.total(floors);
     in_.lone_aims = count(aims_ & ~grid_.adjacent(aims_));
-    in_.aim_rows = count(rows_of(aims_) & grid_.first_column);
-    in_.aim_columns = count(columns_of(aims_)) / grid_.rows;
+    in_.aim_rows = count(grid_.rows_of(aims_) & grid_.first_column);
+    in_.aim_columns = count(grid_.columns_of(aims_)) / grid_.rows;
     in_.hot_aims = count(aims_ & splashed_);
-    in_.paired_aims = count(aims_ & paired_);
+    in_.paired_aims = count(aims_ & on_.paired);
     in_.blanks_near_aims = count(scene_.blanks & near);
     in_.layers_near_aims = obstacles_.total(near & ~aims_);
-    in_.earning_near_aims = count(earning_ & near);
+    in_.earning_near_aims = count(on_.earning & near);
   }
 
   M3_FN void count_obstacles() {
@@ -215,7 +200,7 @@ class Census {
     if (scene_.chests) {
       in_.chest_layers = scene_.covers.total(scene_.chests);
       in_.keys = count(scene_.keys);
-      in_.hot_keys = count(scene_.keys & hot_);
+      in_.hot_keys = count(scene_.keys & on_.hot);
     }
   }
 
@@ -238,7 +223,7 @@ class Census {
       in_.collect_left += left;
       in_.most_of_one_color = greatest(in_.most_of_one_color, left);
       in_.collect_to_come += greatest(left - count(own), 0);
-      in_.hot_collect += least(left, count(own & hot_));
+      in_.hot_collect += least(left, count(own & on_.hot));
     }
   }
 
@@ -246,12 +231,12 @@ class Census {
     const u128 bare = ~scene_.covers.cells();
     const u128 all_striped = scene_.row_striped | scene_.column_striped;
     const u128 all = all_striped | scene_.wrapped | scene_.fish | scene_.color_bombs;
-    blasted_ = 0;
-    in_range_ = 0;
+    on_.blasted = 0;
+    on_.in_range = 0;
     if (!all) return;
 
     // A special that no run has room for must wait for another's blast.
-    const u128 idle = all & ~(bare & (active_ | scene_.color_bombs));
+    const u128 idle = all & ~(bare & (on_.active | scene_.color_bombs));
     const u128 specials = all & ~idle;
     const u128 striped = all_striped & specials;
     const u128 wrapped = scene_.wrapped & specials;
@@ -265,16 +250,16 @@ class Census {
     if (!specials) return;
 
     const u128 targets = aims_ | scene_.routes;
-    in_range_ = chain_of(specials, all & bare);
-    const u128 ready = specials & hot_;
-    in_.targets_in_range = count(in_range_ & targets);
-    in_.remote_in_range = count(in_range_ & remote_);
-    in_.obstacles_in_range = count(in_range_ & obstacles_.cells());
-    in_.earning_near_specials = count(earning_ & grid_.adjacent(specials));
+    on_.in_range = chain_of(specials, all & bare);
+    const u128 ready = specials & on_.hot;
+    in_.targets_in_range = count(on_.in_range & targets);
+    in_.remote_in_range = count(on_.in_range & remote_);
+    in_.obstacles_in_range = count(on_.in_range & obstacles_.cells());
+    in_.earning_near_specials = count(on_.earning & grid_.adjacent(specials));
     if (ready) {
-      blasted_ = chain_of(ready, all & bare);
+      on_.blasted = chain_of(ready, all & bare);
       in_.ready_specials = count(ready);
-      in_.ready_targets = count(blasted_ & targets);
+      in_.ready_targets = count(on_.blasted & targets);
     }
     if (color_bombs) count_color_blasts(color_bombs, targets);
     if (specials & (specials - 1)) count_pairs(specials, striped, wrapped, color_bombs, targets);
@@ -282,7 +267,8 @@ class Census {
 
   // The cells that some striped and wrapped pieces would blast from where they are.
   M3_FN u128 blast_of(u128 specials) const {
-    return rows_of(specials & scene_.row_striped) | columns_of(specials & scene_.column_striped) |
+    return grid_.rows_of(specials & scene_.row_striped) |
+           grid_.columns_of(specials & scene_.column_striped) |
            grid_.around(specials & scene_.wrapped);
   }
 
@@ -300,7 +286,7 @@ class Census {
       const u128 own = scene_.colors.of_color(color);
       if (!(own & partners)) continue;
       in_.color_targets = greatest(in_.color_targets, count(own & targets));
-      blasted_ |= own;
+      on_.blasted |= own;
     }
   }
 
@@ -321,45 +307,52 @@ class Census {
     in_.striped_by_color_bomb = any(striped & by_color_bomb);
     in_.wrapped_by_color_bomb = any(wrapped & by_color_bomb);
     in_.two_color_bombs = any(color_bombs & by_color_bomb);
-    const u128 area = rows_of(paired) | columns_of(paired) | grid_.around(paired);
+    const u128 area = grid_.rows_of(paired) | grid_.columns_of(paired) | grid_.around(paired);
     in_.pair_targets = count(area & targets);
-    blasted_ |= area;
+    on_.blasted |= area;
   }
 
-  // A bomb is cold if no next move is known to remove it. One that outlasts the game is harmless.
-  M3_FN void count_bombs() {
-    const u128 covered = scene_.covers.cells();
+  // Finds where runs will have room once the obstacles are gone.
+  M3_FN void count_later_room() {
+    const u128 open = scene_.matchable | scene_.movable | scene_.empty | obstacles_.cells();
+    const Triples<u128> room = grid_.room_in(open);
+    const u128 in_rows = grid_.in_rows(room);
+    const u128 in_columns = grid_.in_columns(room);
+    in_.cells_to_open = count((in_rows | in_columns) & ~on_.active);
+    in_.frontier_layers = obstacles_.total(reached_);
+    in_.isolated_hits = hits_.total(~(in_rows | in_columns));
+    in_.one_way_hits = hits_.total(in_rows ^ in_columns);
+    in_.central_hits = hits_.total(grid_.crossings(room));
+  }
+
+  // Counts what the next refill, match or blast may set off.
+  M3_FN void count_surroundings() {
+    const u128 targets = aims_ | scene_.routes;
+    in_.matches_near_targets = count(landings_ & grid_.grown(targets));
+    in_.stirred_cells = count(on_.stirred & on_.active);
+    in_.stirred_targets = count(on_.stirred & targets);
+
+    const u128 blanks = scene_.blanks;
+    const u128 by_blanks = grid_.grown(blanks);
+    in_.blank_pairs =
+        count(blanks & blanks >> 1 & grid_.has_right()) + count(blanks & blanks >> w_);
+    in_.layers_by_blanks = obstacles_.total(by_blanks);
     M3_NO_UNROLL
-    for (u128 rest = scene_.bombs; rest; rest &= rest - 1) {
-      const u128 bomb = lowest(rest);
-      int timer = 0;
-      M3_UNROLL
-      for (int i = 0; i < kTimerBits; i++) timer |= any(scene_.timer[i] & bomb) << i;
-      if (!timer) in_.exploded = 1;
-      if (!timer || timer >= in_.moves) continue;
-
-      const int urgency = kUrgency / timer;
-      in_.bombs++;
-      in_.urgency += urgency;
-      in_.due_bombs += timer == 1;
-      if (bomb & (hot_ | blasted_) & ~covered) continue;
-      in_.cold_urgency += urgency;
-      in_.cold_and_due += timer == 1;
-      in_.soonest_cold = greatest(in_.soonest_cold, kFarTimer - timer);
-      if (bomb & ~easy_) in_.awkward_urgency += urgency;
-      if (bomb & (covered | ~active_)) in_.remote_urgency += urgency;
-      if (bomb & ~paired_) in_.unpaired_urgency += urgency;
-      if (bomb & ~in_range_) in_.urgency_out_of_range += urgency;
-      in_.lonely_urgency += urgency * greatest(4 - friends_of(bomb), 0);
+    for (int color = 0; color < grid_.colors; color++) {
+      const int pieces = count(scene_.colors.of_color(color) & on_.active);
+      in_.color_clumping += pieces * pieces;
     }
-  }
+    in_.color_clumping /= 8;
 
-  // The pieces of a bomb's color within two steps of it. A hidden bomb has none.
-  M3_FN int friends_of(u128 bomb) const {
-    u128 friends = grown(grown(bomb)) & ~bomb & scene_.colors.colored();
-    M3_UNROLL
-    for (const u128 plane : scene_.colors.plane) friends &= plane ^ all_if<u128>(!(plane & bomb));
-    return count(friends);
+    in_.blasted_targets = count(on_.blasted & targets);
+    const u128 specials = scene_.blasting_specials();
+    if (!specials) return;
+    const u128 near_beams = grid_.rows_of(grid_.grown(scene_.row_striped & on_.active)) |
+                            grid_.columns_of(grid_.grown(scene_.column_striped & on_.active));
+    in_.specials_by_blanks = count(specials & by_blanks);
+    in_.specials_with_friends = count(specials & on_.paired);
+    in_.targets_near_beams = count(near_beams & targets);
+    in_.hits_in_range = hits_.total(on_.in_range);
   }
 
   // A rough total over all goals, in quarters of a hit.
@@ -370,22 +363,42 @@ class Census {
                4 * (in_.piece_work + in_.piece_work_lacking);
   }
 
-  const AnyGeometry& grid_;
+  // A logarithm hides how much each further piece or layer is worth, so the network also gets some
+  // counts in proportion. Each step makes an ordinary count a few times 2^kActivationBits.
+  M3_FN void scale_linear_inputs() {
+    const auto scaled = [](int number, int step) {
+      return least(least(number, kLargestLinear) * step, kLargestLinear);
+    };
+    in_.linear_moves = scaled(in_.moves, 160);
+    in_.linear_work = scaled(in_.work, 4);
+    in_.linear_aims = scaled(in_.aims, 100);
+    in_.linear_hits = scaled(in_.hits, 32);
+    in_.linear_layers = scaled(in_.block_layers + in_.cover_layers + in_.wall_layers, 40);
+    in_.linear_distances = scaled(in_.exit_distances + in_.distances_to_come, 100);
+    in_.linear_collect = scaled(in_.collect_left, 32);
+    in_.linear_blanks = scaled(in_.blanks, 128);
+    in_.linear_easy_blanks = scaled(in_.easy_blanks, 160);
+    in_.linear_pairs = scaled(in_.paired_pieces, 128);
+    in_.linear_matches = scaled(in_.matches, 256);
+    in_.linear_earning = scaled(in_.fours + 2 * in_.crosses + 4 * in_.fives, 300);
+    in_.linear_specials = scaled(in_.striped + 2 * in_.wrapped + 4 * in_.color_bombs, 300);
+    in_.linear_in_range = scaled(in_.targets_in_range, 200);
+    in_.linear_blasted = scaled(in_.blasted_targets, 160);
+    in_.linear_urgency = scaled(in_.cold_urgency, 128);
+  }
+
+  const SceneGrid& grid_;
   const Scene& scene_;
   ValueInputs& in_;
   const int w_;
 
-  // Active cells have room for a run, and easy ones are in the middle of room for two that cross.
+  Prospects on_;
   // Reached cells are active, or beside one that is.
-  u128 active_, in_columns_, easy_, reached_;
-  // Hot pieces are in a match that a swap would make. It strikes them and the cell that it fills,
-  // and splashes the blocks beside those. Earning cells are where it would leave a special.
-  u128 hot_, struck_, splashed_, earning_;
-  // Paired pieces have one of their color within two cells in line.
-  u128 paired_;
-  // The cells that the next move could blast, and those that any special could from where it is.
-  u128 blasted_, in_range_;
-  Layers obstacles_;
+  u128 in_columns_, reached_;
+  // A match's landing is the cell that its swap fills. It splashes the blocks beside what it
+  // strikes.
+  u128 landings_, splashed_;
+  Layers obstacles_, hits_;
   // No match can hit a remote aim as the board is now.
   u128 aims_, remote_;
 };

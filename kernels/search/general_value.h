@@ -46,27 +46,37 @@ M3_FN __m256i vector_at(const void* from) {
   return _mm256_loadu_si256(static_cast<const __m256i*>(from));
 }
 
+// Has a bit for each pair of some inputs, whose number is a multiple of 16.
+M3_FN u64 nonzero_pairs(const int16_t* in, int inputs) {
+  u64 pairs = 0;
+  M3_UNROLL
+  for (int i = 0; i < inputs / 16; i++) {
+    const __m256i zeros = _mm256_cmpeq_epi32(vector_at(in + 16 * i), _mm256_setzero_si256());
+    pairs |= u64(_mm256_movemask_ps(_mm256_castsi256_ps(zeros)) ^ 0xff) << 8 * i;
+  }
+  return pairs;
+}
+
 template <int kIn, int kOut>
 M3_FN void dense_layer(const int16_t (&in)[kIn], const i32 (&biases)[kOut], const int16_t* weights,
                        int16_t (&out)[kOut]) {
-  u64 zero_pairs = kIn < 128 ? ~u64(0) << kIn / 2 % 64 : 0;
-  M3_UNROLL
-  for (int i = 0; i < kIn / 16; i++) {
-    const __m256i zeros = _mm256_cmpeq_epi32(vector_at(in + 16 * i), _mm256_setzero_si256());
-    zero_pairs |= u64(_mm256_movemask_ps(_mm256_castsi256_ps(zeros))) << 8 * i;
-  }
-
   __m256i sums[kOut / 8];
   M3_UNROLL
   for (int i = 0; i < kOut / 8; i++) sums[i] = vector_at(biases + 8 * i);
-  for (u64 rest = ~zero_pairs; rest; rest &= rest - 1) {
-    const int first = 2 * lowest_index(rest);
-    i32 pair;
-    memcpy(&pair, in + first, sizeof pair);
-    M3_UNROLL
-    for (int i = 0; i < kOut / 8; i++) {
-      const __m256i some = vector_at(weights + first * kOut + 16 * i);
-      sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(some, _mm256_set1_epi32(pair)));
+
+  constexpr int kInputsInAWord = 128;
+  M3_UNROLL
+  for (int start = 0; start < kIn; start += kInputsInAWord) {
+    const u64 pairs = nonzero_pairs(in + start, least(kIn - start, kInputsInAWord));
+    for (u64 rest = pairs; rest; rest &= rest - 1) {
+      const int first = start + 2 * lowest_index(rest);
+      i32 pair;
+      memcpy(&pair, in + first, sizeof pair);
+      M3_UNROLL
+      for (int i = 0; i < kOut / 8; i++) {
+        const __m256i some = vector_at(weights + first * kOut + 16 * i);
+        sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(some, _mm256_set1_epi32(pair)));
+      }
     }
   }
 
@@ -113,11 +123,14 @@ M3_OWN_NAMESPACE(own) {
 
 M3_OUTLINED void complete(const AnyGeometry grid, const Scene& __restrict scene,
                           ValueInputs& __restrict inputs, NetworkInputs& seen) {
-  Census(grid, scene, inputs).run();
+  const SceneGrid scene_grid(grid);
+  Census(scene_grid, scene, inputs).run();
   i32 counts[kValueInputCount];
   memcpy(counts, &inputs, sizeof counts);
   M3_NO_UNROLL
-  for (int i = 0; i < kValueInputCount; i++) seen[i] = compressed(counts[i]);
+  for (int i = 0; i < kLogInputCount; i++) seen[i] = compressed(counts[i]);
+  M3_NO_UNROLL
+  for (int i = kLogInputCount; i < kValueInputCount; i++) seen[i] = counts[i];
 }
 
 M3_OUTLINED i64 chance_of_winning(const i32* words, const NetworkInputs& seen) {

@@ -32,6 +32,9 @@ struct Scene {
   // The others are the cells of walls, bombs and keys. The routes are those of ingredients.
   u128 wanted_tiles, wanted_others, routes;
   Remaining left;
+
+  // All but the color bombs, which no match sets off.
+  M3_FN u128 blasting_specials() const { return row_striped | column_striped | wrapped | fish; }
 };
 
 M3_FN Layers only_on(const Layers& layers, u128 cells) {
@@ -113,7 +116,7 @@ M3_FN void describe(const FullRules& rules, const FullBoard& board, Scene& scene
   in.block_supply = kSupplySpan * level.keep_swirls;
   in.bomb_supply = kSupplySpan * level.keep_bombs;
   in.new_timer = level.keep_bombs ? level.bomb_timer : 0;
-  in.score_left = pieces_to_score(level, board.left.score);
+  if (board.left.score) in.score_left = pieces_to_score(level, board.left.score);
   if (!board.left.ingredients) return;
 
   // These levels have no table of routes, so an ingredient is taken to go along its row to the

@@ -2,12 +2,14 @@ package abi
 
 import "github.com/match3-sim/match3/internal/device"
 
-// This file goes with kernels/search/general_value.h, general_inputs.h and kernels/learn/backup.h.
+// This file goes with kernels/search/general_value.h, general_inputs.h, general_bombs.h and kernels/learn/backup.h.
 
 const (
 	ValueInputCount = device.ValueInputCount
-	FirstHidden     = device.FirstHidden
-	SecondHidden    = device.SecondHidden
+	// LogInputCount is the number of the first inputs, of which the network takes the logarithm.
+	LogInputCount = 160
+	FirstHidden   = device.FirstHidden
+	SecondHidden  = device.SecondHidden
 	// GeneralTag is the first word of a general value's weights. No weight of any other value is so large.
 	GeneralTag = 0x7fffa11e
 	// ActivationBits and WeightBits count the binary places of the general value's numbers.
@@ -98,6 +100,35 @@ type ValueInputs struct {
 	// The cold bombs, which no next move is known to remove, by how hard they are to reach.
 	ColdUrgency, ColdAndDue, SoonestCold, AwkwardUrgency, RemoteUrgency int32
 	LonelyUrgency, UnpairedUrgency, UrgencyOutOfRange                   int32
+
+	// A file of format version 2 has no weights for the inputs from here on.
+
+	// The room that there will be once the obstacles are gone, and the layers that a match could hit now.
+	CellsToOpen, FrontierLayers int32
+	// The hits on cells where no run will ever have room, where only rows or only columns will, and where two will cross.
+	IsolatedHits, OneWayHits, CentralHits int32
+	// What the next match may set off. The targets are the aims and the routes.
+	MatchesNearTargets, StirredCells, StirredTargets int32
+	// What the refill may set off. Clumping grows with the square of each color's pieces.
+	BlankPairs, LayersByBlanks, SpecialsByBlanks, ColorClumping int32
+	// What the specials may hit. A beam is near if its striped piece is a step from having it.
+	SpecialsWithFriends, TargetsNearBeams, HitsInRange, BlastedTargets int32
+
+	// How soon the first bomb that is not cold goes off, and the second that is.
+	SoonestHot, SecondCold int32
+	// The threat is the cold bomb that goes off first, and its friends are the pieces of its color.
+	ThreatNearness                                                         int32
+	FriendsTouching, FriendsAround, FriendsInReach, FriendsInColumns       int32
+	BlanksNearThreat, StruckNearThreat, StruckBelowThreat                  int32
+	RoomNearThreat, RoomBelowThreat, EarningNearThreat, SpecialsNearThreat int32
+	// The cells where one more friend would let the threat be matched, and those whose pieces may soon change.
+	ThreatGaps, ChangingGaps int32
+
+	// These repeat some counts in proportion, with ActivationBits binary places.
+	LinearMoves, LinearWork, LinearAims, LinearHits                           int32
+	LinearLayers, LinearDistances, LinearCollect                              int32
+	LinearBlanks, LinearEasyBlanks, LinearPairs, LinearMatches, LinearEarning int32
+	LinearSpecials, LinearInRange, LinearBlasted, LinearUrgency               int32
 }
 
 // BackupArgs are for a set of levels alone.

@@ -9,7 +9,7 @@ import (
 )
 
 // Fingerprint identifies the C++ that was generated with this file.
-const Fingerprint = 0x35ab42a0
+const Fingerprint = 0x3c037833
 
 // An error in this function means that a declaration has changed, and C++ has not: run `make kernels`.
 func _() {
@@ -20,7 +20,8 @@ func _() {
 	_ = same[Illegal-1]
 	_ = same[Shuffled-2]
 	_ = same[Truncated-4]
-	_ = same[ValueInputCount-128]
+	_ = same[ValueInputCount-176]
+	_ = same[LogInputCount-160]
 	_ = same[FirstHidden-64]
 	_ = same[SecondHidden-32]
 	_ = same[GeneralTag-2147459358]
@@ -547,7 +548,7 @@ func _() {
 	} = ExtendedLevel{}
 
 	var _ struct {
-		Inputs [128]int16
+		Inputs [176]int16
 		Chance int32
 		Target int32
 		Exists int32
@@ -559,7 +560,7 @@ func _() {
 		OutputBias   int32
 		Unused       [14]int32
 		FirstBiases  [64]int32
-		First        [8192]int16
+		First        [11264]int16
 		SecondBiases [32]int32
 		Second       [2048]int16
 		Output       [32]int16
@@ -694,6 +695,54 @@ func _() {
 		LonelyUrgency       int32
 		UnpairedUrgency     int32
 		UrgencyOutOfRange   int32
+		CellsToOpen         int32
+		FrontierLayers      int32
+		IsolatedHits        int32
+		OneWayHits          int32
+		CentralHits         int32
+		MatchesNearTargets  int32
+		StirredCells        int32
+		StirredTargets      int32
+		BlankPairs          int32
+		LayersByBlanks      int32
+		SpecialsByBlanks    int32
+		ColorClumping       int32
+		SpecialsWithFriends int32
+		TargetsNearBeams    int32
+		HitsInRange         int32
+		BlastedTargets      int32
+		SoonestHot          int32
+		SecondCold          int32
+		ThreatNearness      int32
+		FriendsTouching     int32
+		FriendsAround       int32
+		FriendsInReach      int32
+		FriendsInColumns    int32
+		BlanksNearThreat    int32
+		StruckNearThreat    int32
+		StruckBelowThreat   int32
+		RoomNearThreat      int32
+		RoomBelowThreat     int32
+		EarningNearThreat   int32
+		SpecialsNearThreat  int32
+		ThreatGaps          int32
+		ChangingGaps        int32
+		LinearMoves         int32
+		LinearWork          int32
+		LinearAims          int32
+		LinearHits          int32
+		LinearLayers        int32
+		LinearDistances     int32
+		LinearCollect       int32
+		LinearBlanks        int32
+		LinearEasyBlanks    int32
+		LinearPairs         int32
+		LinearMatches       int32
+		LinearEarning       int32
+		LinearSpecials      int32
+		LinearInRange       int32
+		LinearBlasted       int32
+		LinearUrgency       int32
 	} = ValueInputs{}
 
 	var _ struct {

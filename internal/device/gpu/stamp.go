@@ -5,4 +5,4 @@ package gpu
 import "github.com/match3-sim/match3/internal/device/abi"
 
 // An error here means that the kernels were built for other declarations: run `make kernels`.
-var _ = [1]struct{}{}[abi.Fingerprint-0x35ab42a0]
+var _ = [1]struct{}{}[abi.Fingerprint-0x3c037833]

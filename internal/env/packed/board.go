@@ -62,10 +62,10 @@ func (c cells) put(f field, cell int, value int8) {
 }
 
 func (c cells) get(f field, cell int) (value int8) {
+	// The colors of cells are random, so a branch on each bit would mostly be guessed wrong.
+	word, place := f.first*c.bitboardWords+cell>>6, cell&63
 	for bit := range f.bits {
-		if Has(c.words[(f.first+bit)*c.bitboardWords:], cell) {
-			value |= 1 << bit
-		}
+		value |= int8(c.words[word+bit*c.bitboardWords]>>place&1) << bit
 	}
 	return value
 }

@@ -164,6 +164,12 @@ func (f *File) locate(header safetensors.Metadata, bodyStart, fileSize int64) er
 	return nil
 }
 
+// Version returns the version of the file's format.
+func (f *File) Version() int {
+	version, _ := strconv.Atoi(f.Metadata[versionKey]) // It was checked when the file was read.
+	return version
+}
+
 func (f *File) checkFormat(format Format) error {
 	kind := f.Metadata[kindKey]
 	if kind == "" {

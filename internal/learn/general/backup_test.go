@@ -39,7 +39,7 @@ func backUp(t *testing.T, open device.Opener, levels []*game.Level) (examples []
 }
 
 func TestEveryDeviceMakesTheExamplesOfTheReference(t *testing.T) {
-	levels := devicetest.Must(Levels(t.Context(), levelgen.Test, 1, 25, 1))(t)
+	levels := devicetest.Must(Levels(t.Context(), levelgen.Test, 1, MovesForTraining, 25, 1))(t)
 	for seed := range 60 {
 		basic := rapid.Custom(devicetest.AnyLevel).Example(seed)
 		for _, level := range []*game.Level{basic, devicetest.ExtendedLevel(t, uint64(seed))} {

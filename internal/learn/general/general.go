@@ -18,15 +18,15 @@ const (
 	rolloutMoves = 16
 	// RolloutSize is the number of moves between two rounds of updates.
 	RolloutSize = boards * rolloutMoves
-	// candidates is the number of a position's best afterstates that are compared.
-	candidates = 4
+	// compared is the number of afterstates in a comparison: a board's best ones, or those of rival games.
+	compared = 4
 
-	replayRollouts = 8
-	batchPositions = 128
-	// A position is in two minibatches, on average. More only fit the noise of its targets.
-	updatesPerRollout = 2 * RolloutSize / batchPositions
+	replayComparisons = 20 * RolloutSize
+	batchComparisons  = 128
+	// A comparison is in about two minibatches. More only fit the noise of its targets.
+	updatesPerRollout = 5 * RolloutSize / (2 * batchComparisons)
 	learningRate      = 0.001
-	weightDecay       = 0.1
+	weightDecay       = 0.01
 
 	firstTrainingGame = 1 << 63
 )
@@ -43,8 +43,9 @@ type learner struct {
 	network *network
 	backup  device.Backup
 	move    device.Program
-	// replay holds the positions of the last few rollouts.
-	replay []position
+	groups  [boards / compared]rivals
+	// replay holds the latest comparisons.
+	replay []comparison
 	draws  chance.Stream
 }
 
@@ -58,16 +59,15 @@ func Train(ctx context.Context, d device.Device, levels []*game.Level, seed uint
 	}
 	for rollout := range rollouts {
 		// 1. Play with the latest weights.
-		positions, err := l.playRollout(ctx)
+		played, err := l.playRollout(ctx)
 		if err != nil {
 			return nil, err
 		}
 		if rollout == 0 {
-			l.network.centerOn(positions)
+			l.network.centerOn(played.comparisons)
 		}
-		addReturns(positions, boards)
-		oldest := max(len(l.replay)-(replayRollouts-1)*RolloutSize, 0)
-		l.replay = append(l.replay[oldest:], positions...)
+		l.replay = append(l.replay, played.comparisons...)
+		l.replay = l.replay[max(len(l.replay)-replayComparisons, 0):]
 
 		// 2. Learn from the last few rollouts. The weights decay as under AdamW, but once for all these updates.
 		if err := l.update(); err != nil {
@@ -77,7 +77,11 @@ func Train(ctx context.Context, d device.Device, levels []*game.Level, seed uint
 		if err := l.network.scaleWeights(1 - weightDecay*updatesPerRollout*rate); err != nil {
 			return nil, err
 		}
-		report(summarize(positions, (rollout+1)*RolloutSize))
+		report(Progress{
+			Moves:   (rollout + 1) * RolloutSize,
+			WinRate: played.won / max(played.ended, 1),
+			Chance:  played.expected / max(played.begun, 1),
+		})
 	}
 	return l.current()
 }
@@ -88,7 +92,7 @@ func newLearner(d device.Device, levels []*game.Level, seed uint64, optimizer de
 		return nil, err
 	}
 	l := &learner{device: d, draws: chance.New(seed, chance.Replay, 0, 0)}
-	l.network, err = newNetwork(d, seed, batchPositions*candidates, optimizer)
+	l.network, err = newNetwork(d, seed, batchComparisons*compared, optimizer)
 	if err != nil {
 		return nil, err
 	}
@@ -98,14 +102,21 @@ func newLearner(d device.Device, levels []*game.Level, seed uint64, optimizer de
 	env := device.NewEnvOf(d, set.Layout(), boards)
 	l.backup = device.Backup{
 		Env:      env,
-		Budget:   device.Budget{Width: candidates, Samples: 1, Depth: 1, Prior: prior},
+		Budget:   device.Budget{Width: compared, Samples: 1, Depth: 1, Prior: prior},
 		Weights:  device.Make[device.ValueWeight](d, len(valuefile.NewNetwork().Rounded())).View(),
-		Examples: device.Make[device.Example](d, boards*candidates),
+		Examples: device.Make[device.Example](d, boards*compared),
 	}
 	if err := device.Write(d, env.Series, device.Series{Seed: seed, FirstGame: firstTrainingGame}); err != nil {
 		return nil, err
 	}
 	if err := device.Run(d, device.Reset{Env: env}); err != nil {
+		return nil, err
+	}
+	var firsts []int
+	for board := 0; board < boards; board += compared {
+		firsts = append(firsts, board)
+	}
+	if err := l.startRivals(firsts); err != nil {
 		return nil, err
 	}
 	l.move, err = d.Compile(l.backup, device.Step{Env: env})
@@ -120,67 +131,17 @@ func (l *learner) current() (*valuefile.Network, error) {
 	return trained, err
 }
 
-// playRollout plays some moves on every board. It returns [move][board].
-func (l *learner) playRollout(ctx context.Context) ([]position, error) {
-	trained, err := l.current()
-	if err != nil {
-		return nil, err
-	}
-	if err := device.Write(l.device, l.backup.Weights, trained.Rounded()...); err != nil {
-		return nil, err
-	}
-	positions := make([]position, 0, RolloutSize)
-	for range rolloutMoves {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if err := l.move(); err != nil {
-			return nil, err
-		}
-		examples, err := device.Read[device.Example](l.device, l.backup.Examples)
-		if err != nil {
-			return nil, err
-		}
-		outcomes, err := device.Read[device.Outcome](l.device, l.backup.Outcomes)
-		if err != nil {
-			return nil, err
-		}
-		for board, outcome := range outcomes {
-			positions = append(positions, position{examples: examples[board*candidates:][:candidates], outcome: outcome})
-		}
-	}
-	return positions, nil
-}
-
-func summarize(positions []position, moves int) Progress {
-	var ended, won, begun, expected float64
-	for i := range positions {
-		p := &positions[i]
-		if p.outcome.Status != game.Playing {
-			ended++
-		}
-		if p.outcome.Status == game.Won {
-			won++
-		}
-		if p.outcome.GameMoves == 1 {
-			begun++
-			expected += float64(asFraction(p.played().Chance))
-		}
-	}
-	return Progress{Moves: moves, WinRate: won / max(ended, 1), Chance: expected / max(begun, 1)}
-}
-
-// update takes a rollout's steps of Adam, each on a minibatch of positions from the replay buffer.
+// update takes a rollout's steps of Adam, each on a minibatch of comparisons from the replay buffer.
 func (l *learner) update() error {
 	n := l.network
 	inputs := make([]float32, n.input.Len())
 	logOdds, gradient := make([]float32, n.output.Len()), make([]float32, n.output.Len())
-	minibatch := make([]*position, batchPositions)
+	minibatch := make([]*comparison, batchComparisons)
 	for range updatesPerRollout {
 		for i := range minibatch {
 			minibatch[i] = &l.replay[l.draws.Below(len(l.replay))]
-			for place := range candidates {
-				n.encode(inputs, i*candidates+place, &minibatch[i].examples[place])
+			for place := range compared {
+				n.encode(inputs, i*compared+place, &minibatch[i].examples[place])
 			}
 		}
 		if err := device.Write(l.device, n.input, inputs...); err != nil {
@@ -192,8 +153,8 @@ func (l *learner) update() error {
 		if err := l.device.Download(device.Cast[byte](logOdds), n.output.Span); err != nil {
 			return err
 		}
-		for i, p := range minibatch {
-			p.lossGradient(logOdds[i*candidates:][:candidates], gradient[i*candidates:][:candidates])
+		for i, c := range minibatch {
+			c.lossGradient(logOdds[i*compared:][:compared], gradient[i*compared:][:compared])
 		}
 		if err := device.Write(l.device, n.outputGrad, gradient...); err != nil {
 			return err

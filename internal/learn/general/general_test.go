@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/match3-sim/match3/game"
@@ -12,41 +13,90 @@ import (
 	"github.com/match3-sim/match3/internal/device/cpu"
 )
 
-func TestReturnsBlendTheLaterChancesAndStopAtAGamesEnd(t *testing.T) {
-	move := func(chance, target float64, status game.Status) position {
-		played := device.Example{Chance: int32(chance * device.SureWin), Target: int32(target * device.SureWin), Exists: 1, Played: 1}
-		return position{examples: []device.Example{{Exists: 1}, played}, outcome: device.Outcome{Status: status}}
+func chanceOf(fraction float64) int32 { return int32(fraction * device.SureWin) }
+
+func TestRivalsAreComparedMoveByMoveWithTheirReturns(t *testing.T) {
+	var group rivals
+	move := func(place int, chance float64, status game.Status) {
+		group[place].add([]device.Example{{Exists: 1}, {Chance: chanceOf(chance), Exists: 1, Played: 1}}, status)
 	}
-	// The first board wins and starts again. The second loses at once, and its next game goes on.
-	positions := []position{
-		move(0.1, 0, game.Playing), move(0.9, 0, game.Bomb),
-		move(0.5, 0, game.Won), move(0.3, 0, game.Playing),
-		move(0.2, 0.25, game.Playing), move(0.4, 0.6, game.Playing),
+	move(0, 0.1, game.Playing)
+	move(0, 0.5, game.Won)
+	move(1, 0.9, game.Bomb)
+	move(2, 0.2, game.Playing)
+	move(2, 0.4, game.OutOfMoves)
+	if group.areOver() {
+		t.Error("the rivals are over while one has yet to move")
 	}
-	addReturns(positions, 2)
-	for i, want := range []float64{0.15*0.5 + 0.85, 0, 1, 0.15*0.4 + 0.85*0.6, 0.25, 0.6} {
-		if got := float64(positions[i].lambdaReturn); math.Abs(got-want) > 1e-6 {
-			t.Errorf("position %d has the return %v; want %v", i, got, want)
+	// The last game was dealt with no legal move.
+	group[3].add(make([]device.Example, compared), game.Stuck)
+
+	comparisons := group.comparisons()
+	if !group.areOver() || len(comparisons) != 2 {
+		t.Fatalf("got %d comparisons; want 2", len(comparisons))
+	}
+	const absent = -1
+	for move, targets := range [][compared]float64{{0.3*0.5 + 0.7, 0, 0.3 * 0.4, absent}, {1, absent, 0, absent}} {
+		for place, want := range targets {
+			example := comparisons[move].examples[place]
+			got := float64(asFraction(example.Target))
+			if example.Exists == 0 {
+				got = absent
+			}
+			if math.Abs(got-want) > 1e-6 {
+				t.Errorf("game %d has the target %v at move %d; want %v", place, got, move, want)
+			}
 		}
 	}
 }
 
-func TestLuckThatAllMovesShareTeachesNothing(t *testing.T) {
-	gradientFor := func(first, second int32) []float32 {
-		p := position{lambdaReturn: 0.5, examples: []device.Example{
-			{Target: first * (device.SureWin / 8), Exists: 1, Played: 1}, {Target: second * (device.SureWin / 8), Exists: 1}, {}, {},
-		}}
-		gradient := []float32{9, 9, 9, 9}
-		p.lossGradient(make([]float32, candidates), gradient)
-		return gradient
-	}
-	for i, slope := range gradientFor(1, 1) {
-		if slope != 0 {
-			t.Errorf("with equal targets, afterstate %d has the gradient %v", i, slope)
+func TestRivalsShareTheirLevelAndMoveButNotTheirLuck(t *testing.T) {
+	d := devicetest.Open(t, cpu.Opener(cpu.Options{Threads: 1}))
+	levels := append(shortLevel(t), devicetest.Level(t, `"moves": 2, "colors": 4, "goals": {"score": 400},
+		"board": [". . . .", ". . . .", ". . . .", ". . . ."]`))
+	l := devicetest.Must(newLearner(d, levels, 1, device.Optimizer{}))(t)
+	played := devicetest.Must(l.playRollout(t.Context()))(t)
+
+	count, apart := 0, 0
+	for _, c := range played.comparisons {
+		examples := slices.DeleteFunc(c.examples, func(e device.Example) bool { return e.Exists == 0 })
+		if !c.ofRivals || len(examples) < 2 {
+			continue
+		}
+		count++
+		// The first four inputs tell the moves left and the colors.
+		first, last := examples[0].Inputs, examples[len(examples)-1].Inputs
+		if !slices.Equal(first[:4], last[:4]) {
+			t.Fatalf("%v is compared with %v", first, last)
+		}
+		if first != last {
+			apart++
 		}
 	}
-	if got := gradientFor(1, 3); got[0] <= 0 || got[1] != -got[0] || got[2] != 0 {
+	if count < RolloutSize/compared/2 || apart < count/3 {
+		t.Errorf("there are %d comparisons of rivals, of which %d differ", count, apart)
+	}
+}
+
+func gradientFor(c comparison, first, second float64) []float32 {
+	c.examples = []device.Example{{Target: chanceOf(first), Exists: 1}, {Target: chanceOf(second), Exists: 1}, {}, {}}
+	gradient := []float32{9, 9, 9, 9}
+	c.lossGradient(make([]float32, compared), gradient)
+	return gradient
+}
+
+func TestLuckThatAllMovesShareTeachesNothing(t *testing.T) {
+	if got := gradientFor(comparison{}, 0.125, 0.125); !slices.Equal(got, make([]float32, compared)) {
+		t.Errorf("with equal targets, the gradient is %v", got)
+	}
+	if got := gradientFor(comparison{}, 0.125, 0.375); got[0] <= 0 || got[1] != -got[0] || got[2] != 0 {
 		t.Errorf("the gradient is %v; want it to lower the first and raise the second", got)
+	}
+}
+
+func TestRivalsThatAllDoBadlyLowerTheChance(t *testing.T) {
+	if got := gradientFor(comparison{ofRivals: true}, 0.125, 0.125); got[0] <= 0 || got[1] != got[0] || got[2] != 0 {
+		t.Errorf("the gradient is %v; want it to lower both alike", got)
 	}
 }
 
@@ -62,7 +112,7 @@ func TestTrainingWinsMoreAndLearnsHowOften(t *testing.T) {
 		t.Skip("the reference rules are too slow to learn on")
 	}
 	d := devicetest.Open(t, cpu.Opener(cpu.Options{Threads: 1}))
-	devicetest.Must(Train(t.Context(), d, shortLevel(t), 1, 8*RolloutSize, func(p Progress) { reports = append(reports, p) }))(t)
+	devicetest.Must(Train(t.Context(), d, shortLevel(t), 1, 16*RolloutSize, func(p Progress) { reports = append(reports, p) }))(t)
 	first, last := reports[0], reports[len(reports)-1]
 	if last.WinRate < first.WinRate+0.1 || math.Abs(last.Chance-last.WinRate) > 0.08 {
 		t.Errorf("it began with %+v and ended with %+v", first, last)

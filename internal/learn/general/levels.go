@@ -20,17 +20,23 @@ type style struct {
 	mechanics              []string
 	perLevel, size, colors levelgen.Range
 	fewestMoves            int
+	// deadly passes over the levels whose bombs end no trial game, since most bombs are no threat.
+	deadly bool
 }
 
-// The last two styles are like the later levels of commercial games, where few colors set off long
+// The last three styles are like the later levels of commercial games, where few colors set off long
 // cascades against thick obstacles.
 var styles = []style{
 	{
-		percent: 14, mechanics: []string{"minefield", "jelly", "ingredients", "holes", "locks", "frosting"}, fewestMoves: 10,
-		perLevel: levelgen.Range{5, 6}, size: levelgen.Range{8, 9}, colors: levelgen.Range{5, 5},
+		percent: 14, mechanics: []string{"minefield", "jelly", "holes", "locks", "frosting"}, fewestMoves: 10, deadly: true,
+		perLevel: levelgen.Range{4, 5}, size: levelgen.Range{8, 9}, colors: levelgen.Range{5, 6},
 	},
 	{
-		percent: 6, mechanics: []string{"basic"}, fewestMoves: 10,
+		percent: 7, mechanics: []string{"minefield", "rubble", "holes", "carpet", "harvest", "collect", "conveyors"}, fewestMoves: 10, deadly: true,
+		perLevel: levelgen.Range{4, 6}, size: levelgen.Range{7, 9}, colors: levelgen.Range{4, 5},
+	},
+	{
+		percent: 5, mechanics: []string{"basic"}, fewestMoves: 10,
 		perLevel: levelgen.Range{2, 6}, size: levelgen.Range{7, 9}, colors: levelgen.Range{4, 6},
 	},
 	{
@@ -38,16 +44,20 @@ var styles = []style{
 		perLevel: levelgen.Range{2, 5}, size: levelgen.Range{6, 10}, colors: levelgen.Range{4, 6},
 	},
 	{
-		percent: 8, mechanics: []string{"orders", "holes", "frosting", "cannons", "hail", "shells"}, fewestMoves: 10,
+		percent: 6, mechanics: []string{"orders", "holes", "frosting", "cannons", "hail", "shells"}, fewestMoves: 10,
 		perLevel: levelgen.Range{1, 4}, size: levelgen.Range{8, 9}, colors: levelgen.Range{4, 5},
 	},
 	{
-		percent: 25, mechanics: []string{"crowded", "holes", "jelly", "portals", "conveyors", "cakes", "fountains", "fish"}, fewestMoves: 14,
+		percent: 20, mechanics: []string{"crowded", "holes", "jelly", "portals", "conveyors", "cakes", "fountains", "fish"}, fewestMoves: 14,
 		perLevel: levelgen.Range{4, 8}, size: levelgen.Range{9, 9}, colors: levelgen.Range{4, 5},
 	},
 	{
-		percent: 33, mechanics: []string{"rubble", "wraps", "islands", "curls", "conveyors", "cannons", "hail", "carpet", "harvest", "quarry"}, fewestMoves: 14,
+		percent: 18, mechanics: []string{"rubble", "wraps", "islands", "curls", "conveyors", "cannons", "hail", "carpet", "harvest", "quarry"}, fewestMoves: 14,
 		perLevel: levelgen.Range{5, 8}, size: levelgen.Range{9, 9}, colors: levelgen.Range{4, 4},
+	},
+	{
+		percent: 16, mechanics: []string{"rubble", "wraps", "holes", "portals", "walls", "conveyors", "cannons", "mixers", "carpet", "harvest"}, fewestMoves: 14,
+		perLevel: levelgen.Range{5, 8}, size: levelgen.Range{8, 9}, colors: levelgen.Range{4, 5},
 	},
 }
 
@@ -56,15 +66,19 @@ var styles = []style{
 const (
 	trialGames = 4
 	trialMoves = 90
+	mostMoves  = 45
+)
 
-	leastPercent, mostPercent = 45, 100
-	mostMoves                 = 45
+// These are the percentages of those moves that a level may get. Search wins with fewer than the value alone does.
+var (
+	MovesForTraining = levelgen.Range{45, 100}
+	MovesForSearch   = levelgen.Range{35, 85}
 )
 
 var errEnough = errors.New("there are enough levels")
 
-// Levels returns about `count` levels of all the styles.
-func Levels(ctx context.Context, split levelgen.Split, seed uint64, count, threads int) (levels []*game.Level, err error) {
+// Levels returns about `count` levels of all the styles, each with some percentage of the moves that it takes.
+func Levels(ctx context.Context, split levelgen.Split, seed uint64, percent levelgen.Range, count, threads int) (levels []*game.Level, err error) {
 	for _, s := range styles {
 		options := levelgen.Defaults()
 		options.Split = split
@@ -81,7 +95,7 @@ func Levels(ctx context.Context, split levelgen.Split, seed uint64, count, threa
 		enough := len(levels) + max(count*s.percent/100, 1)
 		err := levelgen.Generate(ctx, options, func(generated levelgen.Level) error {
 			draws := chance.New(seed, chance.Level, uint64(len(levels)), 1)
-			level, err := s.tighten(ctx, generated, leastPercent+draws.Below(mostPercent-leastPercent+1))
+			level, err := s.tighten(ctx, generated, percent[0]+draws.Below(percent[1]-percent[0]+1))
 			if level != nil {
 				levels = append(levels, level)
 			}
@@ -97,7 +111,7 @@ func Levels(ctx context.Context, split levelgen.Split, seed uint64, count, threa
 	return levels, nil
 }
 
-// tighten gives a level a percentage of the moves that it takes, or returns nil if those are too few or too many.
+// tighten gives a level a percentage of the moves that it takes, or returns nil if the style has no use for it.
 func (s style) tighten(ctx context.Context, generated levelgen.Level, percent int) (*game.Level, error) {
 	generous, err := generated.WithMoves(trialMoves)
 	if err != nil {
@@ -115,6 +129,9 @@ func (s style) tighten(ctx context.Context, generated levelgen.Level, percent in
 		return nil, err
 	}
 
+	if s.deadly && !slices.ContainsFunc(games, func(g skills.Attempt) bool { return g.Status == game.Bomb }) {
+		return nil, nil
+	}
 	wins := slices.DeleteFunc(games, func(g skills.Attempt) bool { return g.Status != game.Won })
 	total := 0
 	for _, g := range wins {

@@ -9,7 +9,7 @@ import (
 	"github.com/match3-sim/match3/internal/plan/valuefile"
 )
 
-// inputScale brings the logarithms of the counts to about the size that the starting weights suit.
+// inputScale brings the inputs to about the size that the starting weights suit.
 const inputScale = 0.5
 
 // network is the general value in floats, as it is trained on a device. The host fills in a minibatch,
@@ -98,15 +98,15 @@ func (n *network) compile(batch int, optimizer device.Optimizer) (err error) {
 }
 
 // centerOn makes the mean of some examples' inputs 0.
-func (n *network) centerOn(positions []position) {
+func (n *network) centerOn(comparisons []comparison) {
 	var sums [device.ValueInputCount]int64
-	for i := range positions {
-		for input, value := range positions[i].examples[0].Inputs {
+	for i := range comparisons {
+		for input, value := range comparisons[i].examples[0].Inputs {
 			sums[input] += int64(value)
 		}
 	}
 	for input, sum := range sums {
-		n.centers[input] = float32(sum/int64(len(positions))) / (1 << abi.ActivationBits)
+		n.centers[input] = float32(sum/int64(len(comparisons))) / (1 << abi.ActivationBits)
 	}
 }
 

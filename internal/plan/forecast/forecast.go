@@ -1,7 +1,8 @@
 // Package forecast tells the chance that search wins a game, and measures how far that can be trusted.
 //
-// The general value learns the chances of a player who does not search, and search wins more often. A
-// logistic regression on search's own games makes up the difference.
+// It has two sources, which both describe a player who does not search: the general value's own chance, and
+// playouts of the rest of the game. The value sees only counts, so playouts are what tell a hard level from
+// an easy one. A logistic regression on search's own games turns the two into the forecast.
 package forecast
 
 import (
@@ -9,6 +10,8 @@ import (
 
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
+	"github.com/match3-sim/match3/internal/env/packed"
+	"github.com/match3-sim/match3/internal/plan/sampler"
 	"github.com/match3-sim/match3/internal/plan/search"
 	"github.com/match3-sim/match3/internal/plan/valuefile"
 )
@@ -26,25 +29,50 @@ type move struct {
 // Chance returns the chance of winning by a legal action and then by search's moves. The value must be a
 // general one, and the level must have goals.
 func Chance(value *valuefile.Model, level *game.Level, state game.State, action int) (float64, error) {
-	m, err := describe(search.NewValue(level, value.Weights), level, state, action)
+	m, err := newForecaster(value, level).describe(state, action)
 	return m.chance(value.Calibration), err
 }
 
-func describe(value search.Value, level *game.Level, state game.State, action int) (move, error) {
-	afterstate, err := game.Restore(level, 0, 0, state).Afterstate(action)
+// forecaster serves one goroutine.
+type forecaster struct {
+	layout  packed.Layout
+	value   search.Value
+	sampler *sampler.Sampler
+}
+
+func newForecaster(value *valuefile.Model, level *game.Level) *forecaster {
+	return &forecaster{packed.LayoutOf(level), search.NewValue(level, value.Weights), sampler.New(level, value.Weights)}
+}
+
+func (f *forecaster) describe(state game.State, action int) (move, error) {
+	level := f.layout.Level
+	g := game.Restore(level, 0, 0, state)
+	afterstate, err := g.Afterstate(action)
 	if err != nil {
 		return move{}, err
 	}
 	if afterstate.Status == game.Won {
 		return move{wins: true}, nil
 	}
-	chance := float64(value.Chance(afterstate)) / device.SureWin
+
+	chance := float64(f.value.Chance(afterstate)) / device.SureWin
 	logOdds := math.Log(chance / (1 - chance))
-	// Search gains more, and the value knows less, the longer a game has to go. It is also better with bombs.
-	horizon := math.Log1p(float64(level.Moves() - afterstate.Moves))
-	inputs := value.Inputs(afterstate)
+	inputs := f.value.Inputs(afterstate)
 	bombs := float64(min(inputs.Bombs+inputs.BombSupply, 1))
-	return move{terms: terms{1, logOdds, horizon, horizon * logOdds, horizon * horizon, horizon * bombs}}, nil
+	colors := math.Log1p(float64(inputs.Colors))
+
+	// One more win and one more loss keep the odds finite.
+	wins, moves := f.playOut(g, action)
+	playoutLogOdds := math.Log((wins + 1) / (playouts - wins + 1))
+
+	// Search gains more, and the value knows less, the longer a game has to go. It also gains more where
+	// luck counts for less, which is with bombs and with many colors.
+	horizon := math.Log1p(float64(level.Moves() - afterstate.Moves))
+	length := math.Log(moves / playouts)
+	return move{terms: terms{
+		1, logOdds, horizon, horizon * logOdds, horizon * horizon, horizon * bombs,
+		playoutLogOdds, length, length * playoutLogOdds, length * colors,
+	}}, nil
 }
 
 func (m move) chance(calibration valuefile.Calibration) float64 {

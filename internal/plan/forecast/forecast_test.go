@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -69,12 +70,38 @@ func TestTheChanceRisesWithTheMovesLeft(t *testing.T) {
 	}
 }
 
-func TestPlayKeepsEveryMoveOfEveryGame(t *testing.T) {
-	level := devicetest.Level(t, `"moves": 3, "goals": {"score": 100000}, "board": [". . . . .", ". . . . .", ". . . . .", ". . . . ."]`)
+func TestPlayKeepsEveryThirdMoveOfEveryGame(t *testing.T) {
+	level := devicetest.Level(t, `"moves": 4, "goals": {"score": 100000}, "board": [". . . . .", ". . . . .", ". . . . .", ". . . . ."]`)
 	d := devicetest.Open(t, cpu.Opener(cpu.Options{Threads: 1}))
-	for _, g := range devicetest.Must(Play(t.Context(), d, devicetest.Must(valuefile.General())(t), level, 1, 2))(t) {
-		if g.Won || len(g.moves) != 3 || g.moves[2].terms[2] != 0 {
-			t.Errorf("got %+v; want a lost game of three moves, with none left after the last", g)
+	games := devicetest.Must(Play(t.Context(), d, devicetest.Must(valuefile.General())(t), level, 1, 3))(t)
+	for i, movesLeft := range [][]float64{{3, 0}, {2}, {1}} {
+		if games[i].Won || len(games[i].moves) != len(movesLeft) {
+			t.Fatalf("got %+v; want a lost game with %d forecasts", games[i], len(movesLeft))
 		}
+		for j, want := range movesLeft {
+			if horizon := games[i].moves[j].terms[2]; horizon != math.Log1p(want) {
+				t.Errorf("forecast %d of game %d has the horizon %v; want that of %v moves", j, i, horizon, want)
+			}
+		}
+	}
+}
+
+func TestPlayoutsFindThatALevelCannotBeWon(t *testing.T) {
+	const board = `"moves": %d, "specials": false, "goals": {"jelly": true},
+		"board": [". . . . .", ". . . . .", ". . . . .", ". . . . .", ". . # # #", ". . # . #"],
+		"jelly": [". . . . .", ". . . . .", ". . %s . .", ". . . . .", ". . . . .", ". . . %s ."]`
+	playOut := func(moves int, middle, island string) (wins, length float64) {
+		level := devicetest.Level(t, fmt.Sprintf(board, moves, middle, island))
+		g := game.New(level, 1, 0)
+		return newForecaster(devicetest.Must(valuefile.General())(t), level).playOut(g, g.Legal()[0])
+	}
+	if wins, length := playOut(12, ".", "1"); wins != 0 || length != 12*playouts {
+		t.Errorf("a jelly that nothing can reach gives %v wins in %v moves", wins, length)
+	}
+	if wins, length := playOut(12, "1", "."); wins < playouts-2 || length > 6*playouts {
+		t.Errorf("a jelly in the middle gives %v wins in %v moves", wins, length)
+	}
+	if _, length := playOut(500, ".", "1"); length != longestPlayout*playouts {
+		t.Errorf("the playouts of a long game take %v moves", length)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/match3-sim/match3/game"
 	"github.com/match3-sim/match3/internal/device"
 	"github.com/match3-sim/match3/internal/plan/agents"
-	"github.com/match3-sim/match3/internal/plan/search"
 	"github.com/match3-sim/match3/internal/plan/valuefile"
 )
 
@@ -15,8 +14,12 @@ import (
 // games that a calibration needs.
 const Budget = 192
 
+// stride says which of a game's moves get a forecast. The others would cost as much, and tell little more.
+const stride = 3
+
 // Game is one that search has played to its end.
 type Game struct {
+	// moves has one in every stride.
 	moves []move
 	Won   bool
 }
@@ -36,7 +39,7 @@ func Play(ctx context.Context, d device.Device, value *valuefile.Model, level *g
 	}
 
 	games, over := make([]Game, count), make([]bool, count)
-	layout, reference := env.Boards.Layout, search.NewValue(level, value.Weights)
+	layout, forecaster := env.Boards.Layout, newForecaster(value, level)
 	for played := 0; slices.Contains(over, false); played++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -64,11 +67,11 @@ func Play(ctx context.Context, d device.Device, value *valuefile.Model, level *g
 			over[i] = outcomes[i].Status != game.Playing
 			games[i].Won = outcomes[i].Status == game.Won
 			state, legal := layout.Unpack(boards[i*layout.BoardWords():][:layout.BoardWords()])
-			if len(legal) == 0 {
+			if len(legal) == 0 || played%stride != i%stride {
 				continue
 			}
 			state.Moves = played
-			m, err := describe(reference, level, state, int(actions[i]))
+			m, err := forecaster.describe(state, int(actions[i]))
 			if err != nil {
 				return nil, err
 			}

@@ -19,7 +19,7 @@ func (v Value) BackUp(state game.State, budget device.Budget, examples []device.
 		c := &candidates[place]
 		total := int64(0)
 		for sample := range uint64(budget.Samples) {
-			total += v.follow(game.Restore(v.level, keyOf(state.Board), sample, state), c.action, budget)
+			total += v.follow(game.Restore(v.level, KeyOf(state.Board), sample, state), c.action, budget)
 		}
 
 		afterstate, _ := g.Afterstate(c.action) // The action is legal.

@@ -134,3 +134,11 @@ func (g *grid) columnsOf(set cells) (columns cells) {
 	}
 	return columns
 }
+
+// upwardFrom returns a set, and all the cells above it.
+func (g *grid) upwardFrom(set cells) cells {
+	for range g.rows {
+		set = set.or(g.moved(set, -1, 0))
+	}
+	return set
+}

@@ -2,19 +2,16 @@ package search
 
 import "github.com/match3-sim/match3/game"
 
-// A bomb that shows t has an urgency of fullUrgency / t.
-const (
-	fullUrgency = 24
-	farTimer    = 12
-)
+const largestLinear = 12000
 
 // census fills in a scene's inputs, as kernels/search/general_inputs.h does. That documents the fields.
 type census struct {
 	*scene
 	active, inColumns, easy, reached cells
 	hot, struck, splashed, earning   cells
+	landings, stirred                cells
 	paired, blasted, inRange         cells
-	obstacles                        numbers
+	obstacles, hits                  numbers
 	blocked, aims, remote            cells
 }
 
@@ -28,8 +25,11 @@ func (s *scene) takeCensus() {
 	c.countRoutes()
 	c.countCollectGoals()
 	c.countSpecials()
+	c.countLaterRoom()
+	c.countSurroundings()
 	c.countBombs()
 	c.addUpWork()
+	c.scaleLinearInputs()
 }
 
 // direction is a step along a line.
@@ -46,11 +46,20 @@ func (c *census) runStarts(set cells, d direction, length int) cells {
 	return starts
 }
 
+// roomIn returns the cells of a set where runs have room along rows and along columns, and those in the middle of both.
+func (c *census) roomIn(set cells) (inRows, inColumns, crossings cells) {
+	rows := c.runStarts(set, across, 3)
+	columns := c.runStarts(set, along, 3)
+	inRows = union(rows, c.moved(rows, 0, 1), c.moved(rows, 0, 2))
+	inColumns = union(columns, c.moved(columns, 1, 0), c.moved(columns, 2, 0))
+	return inRows, inColumns, c.moved(rows, 0, 1).and(c.moved(columns, 1, 0))
+}
+
 func (c *census) countRoom() {
-	rows, columns := c.runStarts(c.matchable, across, 3), c.runStarts(c.matchable, along, 3)
-	c.inColumns = union(columns, c.moved(columns, 1, 0), c.moved(columns, 2, 0))
-	c.active = union(rows, c.moved(rows, 0, 1), c.moved(rows, 0, 2), c.inColumns)
-	c.easy = c.moved(rows, 0, 1).and(c.moved(columns, 1, 0))
+	inRows, inColumns, crossings := c.roomIn(c.matchable)
+	c.inColumns = inColumns
+	c.active = inRows.or(inColumns)
+	c.easy = crossings
 	c.reached = c.grown(c.active)
 
 	in := &c.in
@@ -108,7 +117,9 @@ func (c *census) countMatches() {
 		nearFives = union(nearFives, row.five, column.five)
 	}
 	c.struck = c.hot.or(landings)
+	c.stirred = c.upwardFrom(c.struck)
 	c.earning = fours.or(crosses)
+	c.landings = landings
 
 	in := &c.in
 	in.Matches = landings.count()
@@ -132,7 +143,7 @@ func (c *census) countPairedPieces() {
 }
 
 func (c *census) countAims() {
-	var hits numbers
+	hits := &c.hits
 	others := c.wantedTiles.or(c.wantedOthers)
 	for at := range c.all.each() {
 		c.obstacles[at] = min(c.blocks[at]+c.covers[at], game.MaxLayers)
@@ -281,43 +292,41 @@ func (c *census) countPairs(specials, striped, wrapped, colorBombs, targets cell
 	in.PairTargets = area.and(targets).count()
 }
 
-func (c *census) countBombs() {
-	in := &c.in
-	for at := range c.bombs.each() {
-		timer := int32(c.timers[at])
-		if timer == 0 {
-			in.Exploded = 1
-		}
-		if timer == 0 || timer >= in.Moves {
-			continue
-		}
+func (c *census) countLaterRoom() {
+	inRows, inColumns, crossings := c.roomIn(union(c.matchable, c.movable, c.empty, c.blocked))
+	inRuns := inRows.or(inColumns)
 
-		urgency, covered := fullUrgency/timer, c.covers[at] > 0
-		in.Bombs++
-		in.Urgency += urgency
-		in.DueBombs += oneIf(timer == 1)
-		if c.hot.or(c.blasted).has(at) && !covered {
-			continue
-		}
-		in.ColdUrgency += urgency
-		in.ColdAndDue += oneIf(timer == 1)
-		in.SoonestCold = max(in.SoonestCold, farTimer-timer)
-		in.AwkwardUrgency += urgency * oneIf(!c.easy.has(at))
-		in.RemoteUrgency += urgency * oneIf(covered || !c.active.has(at))
-		in.UnpairedUrgency += urgency * oneIf(!c.paired.has(at))
-		in.UrgencyOutOfRange += urgency * oneIf(!c.inRange.has(at))
-		in.LonelyUrgency += urgency * max(4-c.friendsOf(at), 0)
-	}
+	in := &c.in
+	in.CellsToOpen = inRuns.without(c.active).count()
+	in.FrontierLayers = c.obstacles.total(c.reached)
+	in.IsolatedHits = c.hits.total(c.aims.without(inRuns))
+	in.OneWayHits = c.hits.total(inRuns.without(inRows.and(inColumns)))
+	in.CentralHits = c.hits.total(crossings)
 }
 
-// friendsOf counts the pieces of a bomb's color within two steps of it. A hidden bomb has none.
-func (c *census) friendsOf(bomb int) int32 {
+func (c *census) countSurroundings() {
+	in := &c.in
+	targets := c.aims.or(c.routes)
+	in.MatchesNearTargets = c.landings.and(c.grown(targets)).count()
+	in.StirredCells = c.stirred.and(c.active).count()
+	in.StirredTargets = c.stirred.and(targets).count()
+
+	byBlanks := c.grown(c.blanks)
+	in.BlankPairs = c.runStarts(c.blanks, across, 2).count() + c.runStarts(c.blanks, along, 2).count()
+	in.LayersByBlanks = c.obstacles.total(byBlanks)
 	for _, own := range c.colors {
-		if own.has(bomb) {
-			return own.and(c.grown(c.grown(oneCell(bomb)))).count() - 1
-		}
+		pieces := own.and(c.active).count()
+		in.ColorClumping += pieces * pieces
 	}
-	return 0
+	in.ColorClumping /= 8
+
+	specials := c.blastingSpecials()
+	nearBeams := c.rowsOf(c.grown(c.rowStriped.and(c.active))).or(c.columnsOf(c.grown(c.columnStriped.and(c.active))))
+	in.BlastedTargets = c.blasted.and(targets).count()
+	in.SpecialsByBlanks = specials.and(byBlanks).count()
+	in.SpecialsWithFriends = specials.and(c.paired).count()
+	in.TargetsNearBeams = nearBeams.and(targets).count()
+	in.HitsInRange = c.hits.total(c.inRange)
 }
 
 func (c *census) addUpWork() {
@@ -325,4 +334,25 @@ func (c *census) addUpWork() {
 	hits := max(in.Hits-in.SpareTiles, oneIf(c.aims.any()))
 	in.Work = 4*hits + 4*in.RemoteHits + 8*in.TilesToCome + in.ScoreLeft/2 + 2*in.CollectLeft +
 		6*(in.ExitDistances+in.DistancesToCome) + 4*(in.PieceWork+in.PieceWorkLacking)
+}
+
+func (c *census) scaleLinearInputs() {
+	scaled := func(number, step int32) int32 { return min(min(number, largestLinear)*step, largestLinear) }
+	in := &c.in
+	in.LinearMoves = scaled(in.Moves, 160)
+	in.LinearWork = scaled(in.Work, 4)
+	in.LinearAims = scaled(in.Aims, 100)
+	in.LinearHits = scaled(in.Hits, 32)
+	in.LinearLayers = scaled(in.BlockLayers+in.CoverLayers+in.WallLayers, 40)
+	in.LinearDistances = scaled(in.ExitDistances+in.DistancesToCome, 100)
+	in.LinearCollect = scaled(in.CollectLeft, 32)
+	in.LinearBlanks = scaled(in.Blanks, 128)
+	in.LinearEasyBlanks = scaled(in.EasyBlanks, 160)
+	in.LinearPairs = scaled(in.PairedPieces, 128)
+	in.LinearMatches = scaled(in.Matches, 256)
+	in.LinearEarning = scaled(in.Fours+2*in.Crosses+4*in.Fives, 300)
+	in.LinearSpecials = scaled(in.Striped+2*in.Wrapped+4*in.ColorBombs, 300)
+	in.LinearInRange = scaled(in.TargetsInRange, 200)
+	in.LinearBlasted = scaled(in.BlastedTargets, 160)
+	in.LinearUrgency = scaled(in.ColdUrgency, 128)
 }

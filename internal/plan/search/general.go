@@ -33,7 +33,11 @@ func (v Value) Inputs(afterstate game.State) abi.ValueInputs {
 // observe returns an afterstate as the network sees it.
 func (v Value) observe(afterstate game.State) (seen [device.ValueInputCount]int16) {
 	for i, count := range device.Cast[int32]([]abi.ValueInputs{v.Inputs(afterstate)}) {
-		seen[i] = compressed(count)
+		if i < abi.LogInputCount {
+			seen[i] = compressed(count)
+		} else {
+			seen[i] = int16(count)
+		}
 	}
 	return seen
 }

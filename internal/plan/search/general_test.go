@@ -34,6 +34,34 @@ func TestTheInputsCountWhatIsOnTheBoard(t *testing.T) {
 	}
 }
 
+func TestTheBombThatGoesOffFirstIsDescribedOnItsOwn(t *testing.T) {
+	in := inputsOf(t, `colors = 5
+		goals = { score = 1000 }
+		board = ["1b9 2 3 4 1", "2 3 0 1 2", "4 0b3 2 3 4", "3 1 4 2 1", "2 4 1 0 3"]`)
+	for name, test := range map[string]struct{ got, want int32 }{
+		"it shows 3":                                 {in.ThreatNearness, nearTimer - 3},
+		"the other shows 9":                          {in.SecondCold, farTimer - 9},
+		"no piece of its color touches it":           {in.FriendsTouching, 0},
+		"one is at its corner":                       {in.FriendsAround, 1},
+		"the one in the last row is four steps away": {in.FriendsInReach, 1},
+		// Moved up, it lacks either end of a row. Moved right, it lacks either end of a column.
+		"four cells would complete a run": {in.ThreatGaps, 4},
+	} {
+		if test.got != test.want {
+			t.Errorf("%s: got %d; want %d", name, test.got, test.want)
+		}
+	}
+}
+
+func TestRoomThatObstaclesHideIsCounted(t *testing.T) {
+	in := inputsOf(t, `goals = { jelly = true }
+		board = [". . . .", ". . . .", ". . . .", "F1 F2 F1 #", "# # # ."]
+		jelly = [". . . .", ". 1 . .", ". . . .", ". . . .", ". . . 2"]`)
+	if in.CellsToOpen != 3 || in.FrontierLayers != 4 || in.CentralHits != 1 || in.IsolatedHits != 2 {
+		t.Errorf("got %+v", in)
+	}
+}
+
 func TestAnIngredientIsFartherInAColumnWithNoExit(t *testing.T) {
 	const file = `goals = { ingredients = 1 }
 		exits = [[3, 2]]

@@ -36,6 +36,10 @@ type scene struct {
 	left                              game.Goals
 }
 
+func (s *scene) blastingSpecials() cells {
+	return union(s.rowStriped, s.columnStriped, s.wrapped, s.fish)
+}
+
 // describe returns an afterstate's scene, with those inputs that need more than the scene.
 func (v Value) describe(state game.State) *scene {
 	mechanics := v.level.Mechanics()

@@ -41,7 +41,7 @@ func (v Value) Choose(state game.State, budget device.Budget) int {
 	for i := range left {
 		left[i].value *= budget.Prior
 	}
-	key := keyOf(state.Board)
+	key := KeyOf(state.Board)
 	first, samples := int64(0), budget.Samples
 	for places := len(left); places > 1; places = (places + 1) / 2 {
 		left = withinMargin(left[:min(len(left), places)], budget.Prior+first, budget.Margin)
@@ -72,8 +72,8 @@ func withinMargin(ranked []candidate, futures, margin int64) []candidate {
 	return slices.DeleteFunc(ranked, func(c candidate) bool { return c.value < lowest })
 }
 
-// keyOf returns the seed of the games that are imagined from a board.
-func keyOf(board game.Board) (key uint64) {
+// KeyOf returns the seed of the games that are imagined from a board.
+func KeyOf(board game.Board) (key uint64) {
 	for bit := range 3 {
 		var plane [2]uint64
 		for i, cell := range board.Cells {

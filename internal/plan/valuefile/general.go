@@ -17,17 +17,19 @@ import (
 // generalAlgorithm marks the file of a general value.
 const generalAlgorithm = "general"
 
-// Network is the general value before its weights are rounded. It takes log₂(1 + count) of each input,
-// and gives log₂ of the odds of winning.
+// Network is the general value before its weights are rounded. It takes log₂(1 + count) of each input
+// but the linear ones, and gives log₂ of the odds of winning.
 type Network [3]Dense
 
 // Dense is a layer, whose Weights are [output][input].
 type Dense struct{ Weights, Biases tensorfile.Tensor }
 
 // NewNetwork returns a network of zeros.
-func NewNetwork() *Network {
+func NewNetwork() *Network { return networkWith(device.ValueInputCount) }
+
+func networkWith(inputs int) *Network {
 	var network Network
-	widths := []int{device.ValueInputCount, device.FirstHidden, device.SecondHidden, 1}
+	widths := []int{inputs, device.FirstHidden, device.SecondHidden, 1}
 	for i := range network {
 		name, in, out := fmt.Sprint("dense", i+1), widths[i], widths[i+1]
 		network[i].Weights = tensorfile.Tensor{Name: name + ".weight", Shape: []int{out, in}, Values: make([]float32, out*in)}
@@ -85,26 +87,46 @@ func IsGeneral(file io.Reader) bool {
 	return bytes.Contains(header, []byte(`"algorithm":"`+generalAlgorithm+`"`))
 }
 
-func (m *Model) generalTensors() []tensorfile.Tensor {
-	calibration := tensorfile.Tensor{Name: "calibration", Shape: []int{len(m.Calibration)}, Values: m.Calibration[:]}
-	return append(m.Network.tensors(), calibration)
+func generalTensors(network *Network, calibration []float32) []tensorfile.Tensor {
+	return append(network.tensors(), tensorfile.Tensor{Name: "calibration", Shape: []int{len(calibration)}, Values: calibration})
 }
 
 func (m *Model) saveGeneral(path string, half bool) error {
 	file := tensorfile.New(Format)
 	file.Metadata["algorithm"] = generalAlgorithm
 	file.Metadata["command"] = m.Command
-	if err := file.PutTensors("", m.generalTensors(), half); err != nil {
+	if err := file.PutTensors("", generalTensors(m.Network, m.Calibration[:]), half); err != nil {
 		return err
 	}
 	return file.Save(path)
 }
 
+// A file of format version 2 has only so many inputs, and so many terms in its calibration.
+const version2Inputs, version2Terms = 128, 6
+
 func decodeGeneral(file *tensorfile.File) (*Model, error) {
-	m := &Model{Network: NewNetwork(), Command: file.Metadata["command"]}
-	if _, err := file.Fill("", m.generalTensors()); err != nil {
+	m := &Model{Command: file.Metadata["command"]}
+	stored, calibration := NewNetwork(), m.Calibration[:]
+	if file.Version() <= 2 {
+		stored = networkWith(version2Inputs)
+		calibration = calibration[:version2Terms]
+	}
+	if _, err := file.Fill("", generalTensors(stored, calibration)); err != nil {
 		return nil, err
 	}
+	m.Network = stored.widened()
 	m.Weights = m.Network.Rounded()
 	return m, nil
+}
+
+// widened gives a weight of 0 to each input that the network lacks, which leaves its output as it was.
+func (n *Network) widened() *Network {
+	wide := *n
+	wide[0].Weights = NewNetwork()[0].Weights
+	narrow := n[0].Weights
+	inputs := narrow.Shape[1]
+	for output := range device.FirstHidden {
+		copy(wide[0].Weights.Values[output*device.ValueInputCount:], narrow.Values[output*inputs:][:inputs])
+	}
+	return &wide
 }

@@ -18,8 +18,8 @@ import (
 )
 
 // Format is that of a Model's file. The features and the built-in value are part of its meaning.
-// Version 2 adds the tensor of a value with offers, and general values.
-var Format = model.WeightsFormat("match3 value", 2)
+// Version 2 adds the tensor of a value with offers, and general values. Version 3 gives those more inputs.
+var Format = model.WeightsFormat("match3 value", 3)
 
 const (
 	// Algorithm is the learner that writes these files.
@@ -81,12 +81,13 @@ func (m *Model) Save(path string, half bool) error {
 	if err != nil {
 		return err
 	}
+	// The file gets the earliest version that can hold it, so that earlier releases can read it.
 	format, weights := Format, m.Weights
+	format.Version = 1
 	hasOffers := search.HasOffers(weights)
 	if hasOffers {
+		format.Version = 2
 		weights = weights[1:]
-	} else {
-		format.Version = 1 // Earlier releases can read it.
 	}
 	file := tensorfile.New(format)
 	file.Metadata["algorithm"] = Algorithm
