@@ -73,18 +73,16 @@ func (s search) NewChooser(d device.Device, env device.Env, options Options) (Ch
 	if err != nil {
 		return nil, err
 	}
+	moves := int64(cmp.Or(options.Budget, DefaultSearchBudget))
 	hasPlainMargin := level.Plain() && value != nil
-	budget := splitBudget(level, int64(cmp.Or(options.Budget, DefaultSearchBudget)), hasPlainMargin)
+	budget := splitBudget(level, moves, hasPlainMargin)
 	if hasPlainMargin {
 		budget.Margin = plainMargin
 		// The margin leaves close decisions enough futures to trust their later moves more.
 		budget.Blend = 25
 	}
 	if value != nil && value.Network != nil {
-		// The general value is good enough to be trusted beside the futures, and early in them.
-		budget.Prior = 2
-		budget.Blend = 40
-		budget.Margin = generalMargin
+		budget = forGeneralValue(budget, moves)
 	}
 	return newSearchChooser(d, env, budget, value)
 }
@@ -109,6 +107,21 @@ func splitBudget(level *game.Level, moves int64, hasPlainMargin bool) device.Bud
 	if !level.HasGoals() {
 		budget.Prior = 3
 		budget.Blend = 40
+	}
+	return budget
+}
+
+// forGeneralValue trusts that value beside the futures, and early in them. Still more futures gain next to
+// nothing, so a large budget makes them longer, and can afford to trust their noisier ends.
+func forGeneralValue(budget device.Budget, moves int64) device.Budget {
+	budget.Prior = 2
+	budget.Blend = 40
+	budget.Margin = generalMargin
+	if moves >= 2048 {
+		budget.Depth = 4
+		budget.Samples = moves / 96
+		budget.Blend = 15
+		budget.Margin = generalMargin * 4 / 3
 	}
 	return budget
 }
