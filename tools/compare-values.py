@@ -13,9 +13,10 @@ import os
 import statistics
 import subprocess
 import tempfile
-import tomllib
 from collections import defaultdict
 from pathlib import Path
+
+import tomllib
 
 COLORS = {"red", "green", "blue", "yellow", "purple", "cyan", "orange"}
 SPECIALS = {"striped", "wrapped", "color_bomb", "rocket", "fish"}

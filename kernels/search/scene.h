@@ -116,6 +116,7 @@ M3_FN void describe(const FullRules& rules, const FullBoard& board, Scene& scene
   in.block_supply = kSupplySpan * level.keep_swirls;
   in.bomb_supply = kSupplySpan * level.keep_bombs;
   in.new_timer = level.keep_bombs ? level.bomb_timer : 0;
+  // Without this test, ptxas 12.9 crashes on full_imagine for sm_100.
   if (board.left.score) in.score_left = pieces_to_score(level, board.left.score);
   if (!board.left.ingredients) return;
 

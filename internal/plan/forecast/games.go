@@ -70,6 +70,9 @@ func Play(ctx context.Context, d device.Device, value *valuefile.Model, level *g
 			if len(legal) == 0 || played%stride != i%stride {
 				continue
 			}
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			state.Moves = played
 			m, err := forecaster.describe(state, int(actions[i]))
 			if err != nil {
