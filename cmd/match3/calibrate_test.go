@@ -53,7 +53,9 @@ func TestLevelsThatAreTunedForAFitPassItsCheck(t *testing.T) {
 			t.Errorf("%+v; want %s", report.Levels[i], want)
 		}
 	}
-	check := decode[playtest.Report](t, match3(t, "", "playtest tuned --check --fit live/fit.json --games 2000 --json").succeeded(t).out)
+	// A tuned level may be near the edge of its band, so the check needs many games.
+	const line = "playtest tuned --check --fit live/fit.json --games 10000 --follow-up-games 0 --json"
+	check := decode[playtest.Report](t, match3(t, "", line).succeeded(t).out)
 	if len(check.Skills) != 2 {
 		t.Errorf("the check played %v; want only the fit's two skills", check.Skills)
 	}

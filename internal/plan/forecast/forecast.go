@@ -65,8 +65,8 @@ func (f *forecaster) describe(state game.State, action int) (move, error) {
 	wins, moves := f.playOut(g, action)
 	playoutLogOdds := math.Log((wins + 1) / (playouts - wins + 1))
 
-	// Search gains more, and the value knows less, the longer a game has to go. It also gains more where
-	// luck counts for less, which is with bombs and with many colors.
+	// Search gains more, and the value knows less, the longer a game has to go. It also gains more with
+	// many colors, where luck counts for less. The first six terms are those of a file of format version 2.
 	horizon := math.Log1p(float64(level.Moves() - afterstate.Moves))
 	length := math.Log(moves / playouts)
 	return move{terms: terms{
